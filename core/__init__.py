@@ -1,0 +1,1 @@
+"""Everything that ranks people. Nothing here draws a page."""

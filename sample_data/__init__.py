@@ -1,0 +1,5 @@
+"""A fictional town to try the product on. This folder is itself a pool."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
