@@ -1,0 +1,124 @@
+"""Taking a person out of a pool, and out of what other people's rows say."""
+
+import re
+from collections.abc import Callable, Collection
+from functools import cache
+
+import pandas as pd
+
+from core.pool import Pool
+from core.projects.identity import Marker, holders, identities, telling_marks
+
+ERASED = "[erased]"
+# An email address, an @handle or a profile link.
+_ADDRESS = re.compile(
+    r"(?<![\w.+-])(?:(?P<email>[\w.+-]+@[\w-]+(?:\.[\w-]+)+)"
+    r"|(?:https?://)?(?P<server>[\w-]+(?:\.[\w-]+)+)/(?:profile/|in/|users/|@)?(?P<page>\w+(?:[.-]\w+)*)\S*)"
+    r"|@(?P<handle>\w+(?:[.-]\w+)*(?:@[\w-]+(?:\.[\w-]+)+)?)"
+)
+
+
+def marks_to_keep(pool: Pool, person: str, mark: Marker) -> set[str]:
+    """All that is kept of an erased person. An address shared with somebody else is marked together with the name."""
+    marks = {mark("id", person)} | telling_marks(pool.people, [person], mark).get(person, set())
+    for identity in identities(pool.people[pool.people.index == person]).values():
+        marks |= {mark("address", value) for kind, value in identity.contacts if mark(kind, value) in marks}
+    return marks
+
+
+def without_erased(pool: Pool, erased: Collection[str], mark: Marker) -> Pool:
+    """The pool less erased people, links to them and reposts of them, with mentions of them blanked."""
+    if not erased:
+        return pool
+    held = holders(identities(pool.people), mark)
+    gone = {person for person in pool.people.index if mark("id", person) in erased}
+    gone.update(*(held.get(one, ()) for one in erased))
+    # Somebody who is back under a known address may bring new ones.
+    addresses = _addresses(pool.people[pool.people.index.isin(gone)])
+    pool = pool.without(gone)
+    in_use = _addresses(pool.people)
+
+    def is_erased(address: str) -> bool:
+        return address not in in_use and (address in addresses or mark("address", address) in erased)
+
+    def theirs(targets: pd.Series) -> pd.Series:
+        return targets.isin([target for target in targets.dropna().unique().tolist() if is_erased(target)])
+
+    blank = address_blanker(cache(is_erased))
+
+    def blanked(texts: pd.Series) -> pd.Series:
+        return _rewrite(texts, texts.str.contains(r"@|\w/"), blank)
+
+    posts = pool.posts.assign(text=blanked(pool.posts["text"]))
+    reposted = posts["text"].str.startswith(f"RT {ERASED}") | (blanked(posts["url"]) == ERASED)
+    return Pool.of(
+        pool.people.assign(bio=blanked(pool.people["bio"])),
+        posts[~reposted],
+        pool.links[~theirs(pool.links["target"]) | (pool.links["relation"] == "hashtag")],
+        pool.targets.assign(text=blanked(pool.targets["text"]))[~theirs(pool.targets["target"])],
+        pool.own.apply(blanked),
+        pool.evidence,
+    )
+
+
+def address_blanker(is_erased: Callable[[str], bool]) -> Callable[[str], str]:
+    def blank(match: re.Match[str]) -> str:
+        address = match["email"] or match["handle"] or match["page"]
+        spellings = [address, f"{address}@{match['server']}"] if match["page"] else [address]
+        return ERASED if any(is_erased(spelling.lower()) for spelling in spellings) else match[0]
+
+    return lambda text: _ADDRESS.sub(blank, text)
+
+
+def words_blanker(pool: Pool, person: str) -> Callable[[str], str]:
+    """Blanks a person's full name and addresses in a note or a setting."""
+    addresses = _addresses(pool.people[pool.people.index == person])
+    blank, name = address_blanker(addresses.__contains__), _name_pattern(pool, person)
+
+    def blanked(text: str) -> str:
+        text = ERASED if text.lower() in addresses else blank(text)
+        return name.sub(ERASED, text) if name else text
+
+    return blanked
+
+
+def without_traces(pool: Pool, person: str) -> Pool:
+    """Remove what no hash can find later: the person's full name in others' text, and bare reposts of their posts."""
+    posts = pool.posts
+    written = posts.loc[(posts["person_id"] == person) & (posts["kind"] != "repost"), "text"]
+    posts = posts[~((posts["kind"] == "repost") & posts["text"].isin(written))]
+    name = _name_pattern(pool, person)
+
+    def blanked(texts: pd.Series) -> pd.Series:
+        if name is None:
+            return texts
+        longest = max(pool.people.at[person, "name"].split(), key=len)
+        return _rewrite(texts, texts.str.contains(re.escape(longest), case=False), lambda text: name.sub(ERASED, text))
+
+    return Pool.of(
+        pool.people.assign(bio=blanked(pool.people["bio"])),
+        posts.assign(text=blanked(posts["text"])),
+        pool.links,
+        pool.targets.assign(text=blanked(pool.targets["text"])),
+        pool.own.apply(blanked),
+        pool.evidence,
+    )
+
+
+def _name_pattern(pool: Pool, person: str) -> re.Pattern[str] | None:
+    """None for a single word, or a name that is also part of somebody else's."""
+    names = pool.people["name"].fillna("")
+    words = names.get(person, "").split()
+    pattern = re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, words)) + r"(?!\w)", re.IGNORECASE)
+    return pattern if len(words) > 1 and sum(bool(pattern.search(name)) for name in names) == 1 else None
+
+
+def _addresses(people: pd.DataFrame) -> set[str]:
+    return {value for identity in identities(people).values() for _, value in identity.contacts}
+
+
+def _rewrite(texts: pd.Series, where: pd.Series, change: Callable[[str], str]) -> pd.Series:
+    texts = texts.copy()
+    if where.any():
+        texts[where] = [change(text) for text in texts[where].tolist()]
+    return texts

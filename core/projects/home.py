@@ -1,0 +1,119 @@
+"""The user's data folder, and the projects in it."""
+
+import os
+import secrets
+import shutil
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+import platformdirs
+
+from core.errors import InputError
+from core.pool import Pool
+from core.projects import records
+from core.projects.project import Project
+
+_ABANDONED_SECONDS = 3600
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    name: str
+    problem: str = ""
+
+
+def folder() -> Path:
+    home = os.environ.get("WHOTOASK_HOME") or platformdirs.user_data_path("whotoask", appauthor=False)
+    return Path(home).expanduser().absolute() / "projects"
+
+
+def listing() -> list[Entry]:
+    """Every project, by name. One whose records cannot be read is listed with its problem."""
+    entries = []
+    for path in folder().glob("[!.]*/"):
+        try:
+            entries.append(Entry(path.name, Project(path).name))
+        except InputError as error:
+            entries.append(Entry(path.name, f"Unreadable project {path.name[:6]}", str(error)))
+    return sorted(entries, key=lambda entry: (entry.name.casefold(), entry.id))
+
+
+def open_project(project_id: str) -> Project:
+    """The last two projects opened stay in memory, shared by all tabs."""
+    return _opened(folder() / project_id)
+
+
+@lru_cache(maxsize=2)
+def _opened(path: Path) -> Project:
+    project = Project(path)
+    project.tidy()
+    return project
+
+
+def create(name: str, pool: Pool | None = None, project_id: str | None = None) -> Project:
+    """A new project, empty unless given a pool."""
+    project_id = project_id or secrets.token_hex(8)
+    with drafting(name, project_id) as draft:
+        draft.save_pool(Pool.of(pd.DataFrame()) if pool is None else pool)
+    return open_project(project_id)
+
+
+@contextmanager
+def drafting(name: str, project_id: str) -> Iterator[Project]:
+    """A project to fill, which appears in the listing whole or not at all."""
+    draft = folder() / f".draft-{secrets.token_hex(8)}"
+    try:
+        with records.plain_errors():
+            for path in (folder().parent, folder(), draft):
+                path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            records.start(draft, free_name(name))
+            yield Project(draft)
+            draft.rename(folder() / project_id)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def free_name(name: str) -> str:
+    """A tidy name that no project has yet."""
+    name = " ".join(name.split())[:80] or "My list"
+    taken = {entry.name for entry in listing()}
+    return next(free for free in (name, *(f"{name} ({n + 2})" for n in range(len(taken)))) if free not in taken)
+
+
+def delete(project_id: str) -> None:
+    with records.plain_errors(), suppress(FileNotFoundError):
+        (folder() / project_id).rename(folder() / f".deleted-{secrets.token_hex(8)}")
+    _opened.cache_clear()
+    sweep()
+
+
+def sweep() -> None:
+    """Remove what was left when the program was killed while it made or deleted a project."""
+    for path in folder().glob(".d*-*/"):
+        with suppress(OSError):
+            if path.name.startswith(".deleted") or time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(path)
+
+
+def last_opened() -> str | None:
+    with suppress(OSError, UnicodeError):
+        return (folder() / ".last").read_text()
+    return None
+
+
+def note_opened(project_id: str) -> None:
+    with suppress(OSError):
+        (folder() / ".last").touch(mode=0o600)
+        (folder() / ".last").write_text(project_id)
+
+
+def erased_anywhere() -> Callable[[str], bool]:
+    """A test of whether an email address or a handle was erased in any project. It changes nothing on the disk."""
+    tests = [Project(folder() / entry.id).erased() for entry in listing() if not entry.problem]
+    return lambda address: any(test(address) for test in tests)

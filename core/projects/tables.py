@@ -1,0 +1,67 @@
+"""A pool as Parquet files that are named for their content, so a save never overwrites what is in use."""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from core.pool import Pool
+
+NAMES = ("people", "own", "posts", "links", "targets")
+_BY_PERSON = ("people", "own")
+
+
+def digest(*parts: Any) -> str:
+    """A short digest of JSON values."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+def evidence_digest(pool: Pool, files: Mapping[str, str]) -> str:
+    """A digest of all but the labels, and the columns of the user's sheet that do not count."""
+    people = pool.people.drop(columns=["volunteer", "expertise"])
+    own = pool.own.loc[:, pool.own.columns.isin(pool.evidence)]
+    bulk = [files[name] for name in NAMES if name not in _BY_PERSON]
+    return digest(people.to_csv(), own.to_csv(), dict(pool.evidence), bulk)
+
+
+def path(folder: Path, name: str, content: str) -> Path:
+    return folder / f"{name}-{content}.parquet"
+
+
+def write(folder: Path, name: str, frame: pd.DataFrame) -> str:
+    """Put one table safely on the disk, and return the digest in its file name."""
+    table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
+    if name in _BY_PERSON:
+        # The ids go first, without a name: the user's sheet may have a column of any name.
+        table = pa.table([pa.array(frame.index, pa.large_string()), *table.columns], ["", *table.column_names])
+    unfinished = path(folder, name, "unfinished")
+    unfinished.touch(mode=0o600)
+    with unfinished.open("w+b") as file:
+        pq.write_table(table, file, compression="lz4", row_group_size=250_000, write_page_checksum=True)
+        file.flush()
+        os.fsync(file.fileno())
+        file.seek(0)
+        content = hashlib.file_digest(file, "sha256").hexdigest()[:32]
+    unfinished.replace(path(folder, name, content))
+    return content
+
+
+def read(source: Path | BinaryIO, name: str) -> pd.DataFrame:
+    with pq.ParquetFile(source, page_checksum_verification=True) as file:
+        table = file.read()
+    if name not in _BY_PERSON:
+        return table.to_pandas(ignore_metadata=True)
+    columns = dict(zip(table.column_names[1:], (column.to_pandas().array for column in table.columns[1:]), strict=True))
+    return pd.DataFrame(columns, pd.Index(table.column(0).to_pandas(), dtype="str"))
+
+
+def sweep(folder: Path, files: Mapping[str, str]) -> None:
+    """Delete every table but these: earlier versions, and what an interrupted save left."""
+    for stale in set(folder.glob("*.parquet")) - {path(folder, *file) for file in files.items()}:
+        stale.unlink(missing_ok=True)
