@@ -1,0 +1,56 @@
+"""Handles, however they are written: `@name`, a bare name or a link to the profile."""
+
+import re
+from urllib.parse import unquote
+
+_DOMAIN = r"(?:[a-z0-9-]+\.)+[a-z][a-z0-9-]+"
+_HANDLE = {
+    "bluesky": re.compile(rf"{_DOMAIN}|did:(?:plc|web):[a-z0-9.:%-]+"),
+    "mastodon": re.compile(rf"[\w.-]+@{_DOMAIN}(?::\d+)?"),
+    "twitter": re.compile(r"\w+"),
+    "facebook": re.compile(r"[\w.-]+"),
+    "linkedin": re.compile(r"[\w.-]+"),
+}
+_PROFILE = {
+    "bluesky": r"bsky\.app/profile/([^/?#\s]+)|([a-z0-9-]+\.bsky\.social)/?$",
+    "twitter": r"(?:twitter|x)\.com/(?:#!/)?@?(\w+)",
+    "facebook": r"(?:facebook|fb)\.com/(?:profile\.php\?id=(\d+)|people/[^/]+/(\d+)|([\w.-]+))",
+    "linkedin": r"linkedin\.com/(?:in|pub)/([^/?#\s]+)",
+    "mastodon": rf"({_DOMAIN})/(?:web/)?(?:@|users/)([\w.-]+)(?:@({_DOMAIN}))?(?:[/?#]|$)",
+}
+_LINK = {
+    network: re.compile(r"(?:https?://)?" + ("" if network == "mastodon" else r"(?:\w{1,6}\.)?") + f"(?:{pattern})")
+    for network, pattern in _PROFILE.items()
+}
+# Their links have the form of a Mastodon profile's.
+_OTHER_SITES = re.compile(r"(?:^|\.)(?:medium|youtube|tiktok|threads|substack|instagram|unsplash|flipboard)\.\w+$")
+_SITE_PAGES = {"i", "home", "intent", "search", "share", "hashtag", "groups", "pages", "events", "profile.php"}
+_PLACEHOLDERS = {"none", "na", "n.a.", "no", "yes", "null", "nan", "unknown", "tbd", "true", "false", "0", "-", "--"}
+
+
+def recognise(text: str) -> tuple[str, str] | None:
+    """The network and handle, where the text itself shows the network: a profile link, or a full address."""
+    text = unquote(text.strip()).lower()
+    for network, link in _LINK.items():
+        if not (found := link.match(text.removeprefix("@"))):
+            continue
+        if network == "mastodon":
+            host, name, home = found.groups()
+            return None if _OTHER_SITES.search(host) else (network, f"{name}@{home or host}")
+        handle = next(group for group in found.groups() if group)
+        return (network, handle) if _HANDLE[network].fullmatch(handle) and handle not in _SITE_PAGES else None
+    for network in ("mastodon", "bluesky"):
+        if text.startswith(("@", "did:")) and _HANDLE[network].fullmatch(text.removeprefix("@")):
+            return network, text.removeprefix("@")
+    return None
+
+
+def parse(text: str, network: str) -> str | None:
+    """The handle on a known network, in lower case without "@" or link. None if the text is not one."""
+    bare = text.strip().lower().removeprefix("@")
+    if _HANDLE[network].fullmatch(bare):
+        return None if bare in _PLACEHOLDERS else bare
+    if network == "bluesky" and re.fullmatch(r"[a-z0-9][a-z0-9-]{2,17}", bare) and bare not in _PLACEHOLDERS:
+        return f"{bare}.bsky.social"
+    found = recognise(text)
+    return found[1] if found and found[0] == network else None

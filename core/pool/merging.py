@@ -1,0 +1,140 @@
+"""Two pools made one. People are joined by id, email or handle, never by name alone."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import pandas as pd
+
+from core.pool.tables import NETWORKS, Pool
+
+IDENTIFIERS = ("email", *NETWORKS)
+LISTS = ("expertise", "profile_sections")
+
+
+@dataclass(frozen=True)
+class Merged:
+    """The outcome of a merge.
+
+    Attributes:
+        pool: Everyone and everything from both pools, once.
+        ids: The id in `pool` of each person of the new pool.
+        joined: How many of them were there already.
+        conflicts: `person_id`, `column`, the value `kept` and the `other`, wherever the pools disagreed.
+    """
+
+    pool: Pool
+    ids: dict[str, str]
+    joined: int
+    conflicts: pd.DataFrame
+
+
+def merge(old: Pool, new: Pool) -> Merged:
+    """Add `new` to `old`. Merging the same pool again changes nothing.
+
+    Where they disagree, a newer sheet of the user's wins, and an archive or a network does not.
+    A blank never erases a value, so nobody loses their "do not contact". Topics are put together.
+    """
+    is_sheet = not new.own.columns.empty
+    ids = _match(old.people, new.people, is_sheet)
+    people, own = new.people.rename(index=ids), new.own.rename(index=ids)
+    both = people.index.intersection(old.people.index)
+    first, second = (people, old.people) if is_sheet else (old.people, people)
+    merged = first.combine_first(second)
+    conflicts = []
+    for column in merged:
+        kept, other = first.loc[both, column], second.loc[both, column]
+        differ = both[kept.notna() & other.notna() & (kept.str.lower() != other.str.lower())]
+        pairs = list(zip(kept[differ], other[differ], strict=True))
+        if pairs and column in LISTS:
+            merged.loc[differ, column] = [union(pair) for pair in pairs]
+        elif pairs and column == "bio" and not is_sheet:
+            merged.loc[differ, column] = [a if b in a else f"{a}\n{b}" for a, b in pairs]
+        else:
+            conflicts += [(person, column, *pair) for person, pair in zip(differ, pairs, strict=True)]
+    targets = pd.concat([old.targets, new.targets]) if len(new.targets) else old.targets
+    pool = Pool.of(
+        merged,
+        _append(old.posts, new.posts, ids, ["person_id", "network", "text", "created_at"]),
+        _append(old.links, new.links, ids, ["person_id", "network", "relation", "target"]),
+        targets.drop_duplicates(["network", "target"], keep="last") if len(new.targets) else targets,
+        own.combine_first(old.own).reindex(columns=old.own.columns.union(own.columns, sort=False)),
+        {**{column: factor for column, factor in old.evidence.items() if column not in own}, **new.evidence},
+    )
+    return Merged(pool, ids, len(both), pd.DataFrame(conflicts, columns=["person_id", "column", "kept", "other"]))
+
+
+def union(lists: Iterable[str]) -> str:
+    """Several ";"-separated lists as one, with each item once."""
+    items: dict[str, str] = {}
+    for item in ";".join(lists).split(";"):
+        items.setdefault(item.strip().lower(), item.strip())
+    return "; ".join(filter(None, items.values()))
+
+
+def derived_id(key: str) -> str:
+    """A stable id that does not show the email or handle that it comes from."""
+    return "p" + hashlib.sha256(key.encode()).hexdigest()[:12]
+
+
+def name_words(name: object) -> frozenset[str]:
+    """The words of a name, whatever their order and case; none for a missing name."""
+    return frozenset(re.findall(r"\w+", name.casefold())) if isinstance(name, str) else frozenset()
+
+
+def _match(old: pd.DataFrame, new: pd.DataFrame, is_sheet: bool) -> dict[str, str]:
+    """Each new person's id in the merged pool. No two of them get the same."""
+    old_keys, new_keys = _keys(old), _keys(new)
+    old_names, new_names = old["name"].to_dict(), new["name"].to_dict()
+    holders = defaultdict(list)
+    for person, keys in old_keys.items():
+        for key in keys:
+            holders[key].append(person)
+    ids, offers = {}, []
+    for person, keys in new_keys.items():
+        ids[person], words = person, name_words(new_names[person])
+        if is_sheet and person in old_keys and not keys & old_keys[person]:
+            # Two systems both number their people from 1: the same id under another name is someone else.
+            known = name_words(old_names[person])
+            emails_differ = all(any(key[0] == "email" for key in side) for side in (keys, old_keys[person]))
+            if words and known and not (words <= known or known <= words or (words & known and not emails_differ)):
+                ids[person] = f"{person}-{derived_id(' '.join(sorted(words)))[1:7]}"
+        if ids[person] in old_keys:
+            offers.append((0.0, person, ids[person]))
+        # A household shares an address: of its members, the closest name is taken first.
+        for other in {other for key in keys if len(holders[key]) <= 20 for other in holders[key]}:
+            offers.append((1.0 + len(words ^ name_words(old_names[other])), person, other))
+    placed, taken = set(), set()
+    for _, person, other in sorted(offers):
+        if person not in placed and other not in taken:
+            ids[person] = other
+            placed.add(person)
+            taken.add(other)
+    return ids
+
+
+def _keys(people: pd.DataFrame) -> dict[str, set[tuple[str, str]]]:
+    keys: dict[str, set[tuple[str, str]]] = {person: set() for person in people.index.tolist()}
+    for column in IDENTIFIERS:
+        for person, value in people[column].dropna().str.lower().to_dict().items():
+            keys[person].add((column, value))
+    return keys
+
+
+def _append(old: pd.DataFrame, new: pd.DataFrame, ids: dict[str, str], same: list[str]) -> pd.DataFrame:
+    """`old`, then the rows of `new` that it lacks. Only the rows of people in both are compared."""
+    if new.empty:
+        return old
+    new = new.assign(person_id=new["person_id"].cat.rename_categories(ids))
+    if old.empty:
+        return new
+    for column in old.select_dtypes("category"):
+        shared = pd.CategoricalDtype(old[column].cat.categories.union(new[column].cat.categories))
+        old, new = old.astype({column: shared}), new.astype({column: shared})
+    rivals = old.loc[old["person_id"].isin(new["person_id"].unique()), same]
+    if len(rivals):
+        group = pd.concat([rivals, new[same]]).groupby(same, sort=False, dropna=False).ngroup()
+        new = new[~group.iloc[len(rivals) :].isin(group.iloc[: len(rivals)]).to_numpy()]
+    return pd.concat([old, new], ignore_index=True)
