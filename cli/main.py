@@ -1,0 +1,43 @@
+"""The `whotoask` command: with no more words, it opens the dashboard."""
+
+import sys
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli import rank
+from core.errors import InputError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.add_typer(rank.app, name="rank")
+
+
+@app.callback(invoke_without_command=True)
+def dashboard(
+    context: typer.Context,
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free port.")] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+) -> None:
+    """Turn a list of people into a short list of whom to ask. With no command, open the dashboard."""
+    if context.invoked_subcommand:
+        return
+    from streamlit.web import cli as streamlit
+
+    # Flags beat environment variables and any other config file, so these hold wherever it is started.
+    flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", f"--server.headless={not browser}"]
+    flags += [f"--server.port={port}"] if port else []
+    streamlit.main(["run", str(Path(str(files("dashboard")), "app.py")), *flags], prog_name="whotoask")
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,6 @@
+"""The single pass over text and links. Slow, done once, and blind to labels."""
+
+from core.signals.build import SOURCES, Signals, build_signals
+from core.signals.counts import Counts
+
+__all__ = ["SOURCES", "Counts", "Signals", "build_signals"]

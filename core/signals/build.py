@@ -1,0 +1,152 @@
+"""Turn a pool into the counts and measures that every model starts from."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from core.pool import Pool
+from core.progress import Progress, quiet
+from core.signals import habits
+from core.signals.columns import own_columns
+from core.signals.counts import Counts, binary, in_parallel, row_sums, tally
+from core.signals.links import gather_links, is_repost
+from core.signals.organisations import flag_organisations
+from core.signals.tokens import content_words, lemmatise, tokenize
+from core.signals.wordlists import NONPROFIT
+
+
+class Source(NamedTuple):
+    """How one kind of evidence is presented. In `phrase`, {} stands for a list of terms, each written as `term`."""
+
+    title: str
+    factor: str
+    phrase: str
+    term: str = "“{}”"
+
+
+SOURCES = {
+    "posts": Source("Own posts", "personal", "writes about {}"),
+    "bio": Source("Own bio", "personal", "describes themselves with {}"),
+    "hashtags": Source("Hashtags", "personal", "uses {}", "#{}"),
+    "answers": Source("Skills and answers", "personal", "is on your list with {}"),
+    "background": Source("Work and background", "demographics", "is on your list with {}"),
+    "tags": Source("Tags and groups", "activators", "is on your list with {}"),
+    "shared": Source("Posts passed on", "activators", "passes on posts about {}"),
+    "mentions": Source("Accounts mentioned", "activators", "mentions {}", "@{}"),
+    "follows": Source("Accounts followed", "activators", "follows {}", "@{}"),
+    "reposts": Source("Accounts reposted", "activators", "reposts {}", "@{}"),
+    "likes": Source("Pages liked", "activators", "likes {}"),
+    "friends": Source("Bios of accounts followed", "activators", "follows accounts about {}"),
+    "reposted": Source("Bios of accounts reposted", "activators", "reposts accounts about {}"),
+    "pages": Source("Descriptions of pages liked", "activators", "likes pages about {}"),
+    "followers": Source("Followers' bios", "activators", "is followed by people into {}"),
+    "lists": Source("Lists they are on", "activators", "is on lists about {}"),
+}
+_TARGETS_OF = {
+    "hashtags": "hashtag",
+    "mentions": "mentions",
+    "follows": "follows",
+    "reposts": "reposts",
+    "likes": "likes",
+}
+_BIOS_OF = {
+    "friends": "follows",
+    "followers": "followed_by",
+    "reposted": "reposts",
+    "pages": "likes",
+    "lists": "listed_in",
+}
+_COLUMNS_OF = ("background", "answers", "tags")
+
+
+@dataclass(frozen=True, eq=False)
+class Signals:
+    """All that is known of a pool apart from its labels. People are in the order of `ids`, which is sorted.
+
+    Attributes:
+        sources: People by terms, for each of `SOURCES` that anyone has.
+        measures: Tables of people by named numbers, NaN where unknown: "activity", "style", "profile", "nonprofits",
+            and "background", "answers" and "tags", which take in the user's own numeric columns.
+        posts: Posts by lemmas, in the order of `Pool.posts`, on the terms of `sources["posts"]`.
+        author: Each post's person.
+        original: Whether each post is in its author's own words.
+        held: For each relation, people by targets. All share their columns, which are the rows of `about`.
+        about: Targets by the lemmas of their bios or descriptions.
+        nonprofit: Whether each target's bio marks it as a typical nonprofit account.
+        knows: People by people: 1 where either follows, mentions or reposts the other.
+        organisation: Whether each person looks like an organisation, feed or bot.
+    """
+
+    ids: pd.Index
+    sources: dict[str, Counts]
+    measures: dict[str, pd.DataFrame]
+    posts: Counts
+    author: np.ndarray
+    original: np.ndarray
+    held: dict[str, Counts]
+    about: Counts
+    nonprofit: np.ndarray
+    knows: sp.csr_array
+    organisation: np.ndarray
+
+    @property
+    def has_evidence(self) -> np.ndarray:
+        """Whether anything at all is known of each person."""
+        known = [source.present for source in self.sources.values()]
+        return np.any(known + [table.notna().any(axis=1).to_numpy() for table in self.measures.values()], axis=0)
+
+
+def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
+    """Read every text and link once."""
+    people, size = pool.people, (len(pool.people), len(pool.posts))
+    progress(f"Reading {len(pool.posts):,} posts" if len(pool.posts) else "Reading the list")
+    tokens, reposts = tokenize(pool.posts["text"]), is_repost(pool.posts)
+    author = pool.posts["person_id"].cat.codes.to_numpy()
+    wrote, passed_on = (tally(author[rows], np.flatnonzero(rows), size) for rows in (~reposts, reposts))
+
+    def read_words() -> tuple[Counts, pd.DataFrame]:
+        return lemmatise(tokens.words), habits.style(wrote, tokens, habits.post_marks(tokens))
+
+    progress("Following links and mentions")
+    (posts, style), links = in_parallel(lambda job: job(), (read_words, lambda: gather_links(pool, tokens, reposts)))
+    activity = habits.activity(pool, wrote + passed_on, row_sums(tokens.words.matrix) * ~reposts, links.held)
+    tokens = None
+
+    progress("Reading bios")
+    described = links.target_rows >= 0
+    about = content_words(pool.targets["text"].iloc[links.target_rows[described]])
+    about = about.pooled(
+        tally(np.flatnonzero(described), np.arange(described.sum()), (len(described), described.sum()))
+    )
+    nonprofit = about.matrix @ about.terms.isin(list(NONPROFIT)).astype(np.float32) > 0
+
+    pooled = {"posts": (posts, wrote), "shared": (posts, passed_on)}
+    pooled |= {name: (about, binary(links.held[relation].matrix)) for name, relation in _BIOS_OF.items()}
+    sources = dict(zip(pooled, in_parallel(lambda pair: pair[0].pooled(pair[1]), pooled.values()), strict=True))
+    sources |= {name: links.held[relation] for name, relation in _TARGETS_OF.items()}
+    sources["bio"] = content_words(people["bio"])
+    measures = {
+        "activity": activity,
+        "style": style,
+        "profile": habits.profile(people),
+        "nonprofits": habits.nonprofit_ties(links.held, nonprofit, described),
+    }
+    for name in _COLUMNS_OF:
+        sources[name], measures[name] = own_columns(pool, SOURCES[name].factor)
+    measures["background"] = habits.background(people).join(measures["background"])
+    return Signals(
+        ids=people.index,
+        sources={name: sources[name] for name in SOURCES if sources[name].matrix.nnz},
+        measures={name: table.dropna(axis=1, how="all") for name, table in measures.items()},
+        posts=posts,
+        author=author,
+        original=~reposts,
+        held=links.held,
+        about=about,
+        nonprofit=nonprofit,
+        knows=links.knows,
+        organisation=flag_organisations(people, pd.Series(row_sums(wrote)), style),
+    )

@@ -1,0 +1,34 @@
+"""The user's own columns as evidence: words and ticks become terms, and numbers become measures."""
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from core.pool import Pool
+from core.signals.counts import Counts, tally
+from core.signals.tokens import content_words
+
+_SHORT_ANSWER = 20
+
+
+def own_columns(pool: Pool, factor: str) -> tuple[Counts, pd.DataFrame]:
+    """The terms and the measures of the columns that count under one factor."""
+    nothing = pd.Index([], dtype="str")
+    parts = [Counts(sp.csr_array((len(pool.own), 0), dtype=np.float32), nothing, nothing)]
+    measures = pd.DataFrame(index=pd.RangeIndex(len(pool.own)))
+    for column in sorted(name for name, under in pool.evidence.items() if under == factor):
+        cells = pool.own[column].str.strip().replace("", np.nan).reset_index(drop=True)
+        numbers = pd.to_numeric(cells.str.replace(r"[$£€,% ]", "", regex=True), errors="coerce").astype(float)
+        numbers = numbers.where(np.isfinite(numbers))
+        if numbers.nunique() > 2 and numbers.count() >= 0.9 * cells.count():
+            measures[f"“{column}”"] = numbers
+            continue
+        words = content_words(cells)
+        # "Yes", "B" and "18-25" hold no content word, so they count whole.
+        codes, answers = pd.factorize(cells.str.lower().where(~words.present).str[:_SHORT_ANSWER], sort=True)
+        whole = tally(np.flatnonzero(codes >= 0), codes[codes >= 0], (len(cells), len(answers)))
+        for part in (words, Counts(whole, answers, answers)):
+            parts.append(Counts(part.matrix, part.terms, f"{column}: " + part.labels.astype("str")))
+    terms = nothing.append([part.terms for part in parts])
+    labels = nothing.append([part.labels for part in parts])
+    return Counts(sp.hstack([part.matrix for part in parts], format="csr"), terms, labels), measures

@@ -1,0 +1,115 @@
+"""Measures of each person, one number apiece. NaN means that the source is missing for that person.
+
+Column names finish the phrases "more ..." and "fewer ..." or "less ...", since they are shown as reasons.
+"""
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from core.pool import Pool
+from core.signals.counts import Counts, binary, row_sums, tally
+from core.signals.lexicon import category_shares, tone
+from core.signals.tokens import Tokens
+from core.signals.wordlists import SLANG
+
+SECTIONS = ("summary", "interest", "language", "education", "skill", "honor")
+_MOST_KINDS = 12
+_EDUCATION = (  # from the lowest level up
+    r"school|secondary|gcse|ged\b|a.level",
+    r"college|associate|diploma|vocational|apprentice",
+    r"bachelor|undergrad|universit|\bb\.?(?:a|s|sc|eng|ed)\b",
+    r"master|postgrad|\bm\.?(?:a|s|sc|ba|eng|ed|ph|phil)\b",
+    r"doctor|\b(?:ph\.?d|dphil|md|jd)\b",
+)
+_LINK_COUNTS = {
+    "follows": "accounts followed",
+    "followed_by": "followers",
+    "reposts": "accounts reposted",
+    "mentions": "people mentioned",
+    "hashtag": "different hashtags",
+    "likes": "pages liked",
+    "listed_in": "lists they are on",
+}
+
+
+def post_marks(tokens: Tokens) -> pd.DataFrame:
+    """For each post, which of the paper's five writing patterns it shows (Table I)."""
+    slang = tokens.words.matrix @ tokens.words.terms.isin(list(SLANG)).astype(np.float32) > 0
+    return pd.DataFrame(
+        {
+            "emoticons": tokens.has_emoticon,
+            "slang": slang,
+            "hashtags": tokens.hashtags.present,
+            "links": tokens.has_link,
+            "mentions": tokens.mentions.present,
+        }
+    )
+
+
+def activity(pool: Pool, wrote: sp.csr_array, lengths: np.ndarray, held: dict[str, Counts]) -> pd.DataFrame:
+    """How much each person does, as counts. `wrote` is people by posts; `lengths` are the posts' word counts."""
+    author, size = pool.posts["person_id"].cat.codes.to_numpy(), len(pool.people)
+    posts = row_sums(wrote)
+    counts = {"posts": posts, "words written": wrote @ lengths}
+    kinds = pool.posts["kind"].value_counts().drop("", errors="ignore").sort_index().nlargest(_MOST_KINDS)
+    for kind in kinds.index[kinds > 0] if (kinds > 0).sum() > 1 else ():
+        counts[f"posts of the kind “{kind}”"] = np.bincount(author[pool.posts["kind"] == kind], minlength=size)
+    table = pd.DataFrame(counts).where(pd.Series(posts > 0), axis=0)
+
+    dated = pool.posts["created_at"].notna().to_numpy()
+    if dated.any():
+        day = pool.posts["created_at"].to_numpy()[dated].astype("datetime64[D]").astype(np.int64)
+        day -= day.min()
+        for name, period in (("active days", day), ("active months", day // 30)):
+            active = np.diff(tally(author[dated], period, (size, period.max() + 1)).indptr)
+            table[name] = np.where(active > 0, active, np.nan)
+        days = pd.Series(day).groupby(author[dated])
+        table["days from first post to last"] = days.max() - days.min()
+        table["days since last post"] = day.max() - days.max()
+        table["days since first post"] = day.max() - days.min()
+    for relation, name in _LINK_COUNTS.items():
+        number = np.diff(held[relation].matrix.indptr)
+        read_from_posts = (posts > 0) & (relation in ("mentions", "hashtag", "reposts")) & number.any()
+        table[name] = np.where((number > 0) | read_from_posts, number, np.nan)
+    return table.dropna(axis=1, how="all")
+
+
+def style(wrote: sp.csr_array, tokens: Tokens, marks: pd.DataFrame) -> pd.DataFrame:
+    """How each person writes, as shares. `wrote` is people by their own posts."""
+    posts = row_sums(wrote)
+    shares = {f"posts with {name}": wrote @ marks[name].to_numpy(np.float32) for name in marks}
+    table = pd.DataFrame(shares).div(np.where(posts > 0, posts, np.nan), axis=0)
+    return table.join(category_shares(tokens.words.pooled(wrote), tone()))
+
+
+def nonprofit_ties(held: dict[str, Counts], nonprofit: np.ndarray, described: np.ndarray) -> pd.DataFrame:
+    """The number and share of typical nonprofit accounts among those that each person follows, reposts or likes.
+
+    Only accounts with a bio count, since nothing is known of the rest.
+    """
+    table = {}
+    for relation, verb in (("follows", "followed"), ("reposts", "reposted"), ("likes", "liked")):
+        accounts = binary(held[relation].matrix)
+        known = accounts @ described.astype(np.float32)
+        typical = np.where(known > 0, accounts @ nonprofit.astype(np.float32), np.nan)
+        table[f"nonprofits {verb}"] = typical
+        table[f"share of nonprofits among accounts {verb}"] = typical / np.maximum(known, 1)
+    return pd.DataFrame(table)
+
+
+def background(people: pd.DataFrame) -> pd.DataFrame:
+    """Level of education from 1 to 5, and number of connections."""
+    education = pd.Series(np.nan, people.index)
+    for level, pattern in enumerate(_EDUCATION, 1):
+        education[people["education"].str.contains(pattern, case=False, na=False)] = level
+    connections = pd.to_numeric(people["connections"], errors="coerce").clip(lower=0)
+    return pd.DataFrame({"education": education, "connections": connections}).reset_index(drop=True)
+
+
+def profile(people: pd.DataFrame) -> pd.DataFrame:
+    """Which LinkedIn sections are filled (Eq. 5), and how much the bio says."""
+    filled = people["profile_sections"].str.lower()
+    table = {f"LinkedIn {section} section": filled.str.contains(section).where(filled.notna()) for section in SECTIONS}
+    table["words in their bio"] = people["bio"].str.count(r"\S+")
+    return pd.DataFrame(table).astype(float).reset_index(drop=True)

@@ -1,0 +1,63 @@
+"""Short English word lists, all model-labelled. Those used on lemmas hold lemmas."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+STOP_WORDS = _words("""
+    a about above after again against all almost also although always am among amp an and another any anyone anything
+    are around as at be because been before being below between both but by can cannot could did do does doing done
+    down during each either else enough even ever every everyone everything few for from further get go got had has
+    have having he her here hers herself him himself his how however i if im in into is it its itself just let many
+    may me might more most much must my myself neither no nor not now of off often on once one only onto or other our
+    ours ourselves out over own per quite rather really rt same shall she should since so some someone something still
+    such than that the their theirs them themselves then there these they this those though through to too under until
+    up upon us very via was we were what when where whether which while who whom whose why will with within without
+    would yes yet you your yours yourself
+""")
+
+PRONOUNS = {
+    "“I” and “my”": _words("i me my mine myself i'm i've i'll i'd"),
+    "“we” and “our”": _words("we us our ours ourselves we're we've we'll we'd let's"),
+    "“you” and “your”": _words("you your yours yourself you're you've you'll you'd"),
+}
+
+SLANG = {
+    **{"afaik": "as far as i know", "asap": "as soon as possible", "atm": "at the moment", "bc": "because"},
+    **{"brb": "be right back", "btw": "by the way", "cuz": "because", "dunno": "do not know", "fav": "favourite"},
+    **{"fave": "favourite", "ftw": "for the win", "fwiw": "for what it is worth", "fyi": "for your information"},
+    **{"gonna": "going to", "gotta": "got to", "icymi": "in case you missed it", "idk": "i do not know"},
+    **{"imho": "in my humble opinion", "imo": "in my opinion", "irl": "in real life", "jk": "just kidding"},
+    **{"kinda": "kind of", "lmao": "laughing", "lmk": "let me know", "lol": "laughing", "ngl": "not going to lie"},
+    **{"nvm": "never mind", "omg": "oh my goodness", "pls": "please", "plz": "please", "ppl": "people"},
+    **{"rn": "right now", "rofl": "laughing", "smh": "shaking my head", "sorta": "sort of", "tbh": "to be honest"},
+    **{"tho": "though", "thx": "thanks", "tmrw": "tomorrow", "ty": "thank you", "u": "you", "ur": "your"},
+    **{"wanna": "want to", "y'all": "you all"},
+}
+
+# An account whose bio holds one of these is taken for a typical nonprofit account.
+NONPROFIT = _words("""
+    charity charitable nonprofit ngo npo volunteer donate donation fundraise fundraising fundraiser humanitarian
+    philanthropy foundation foodbank cic
+""")
+
+# General signs of civic involvement, for ranking when there is neither a label nor a cause.
+CIVIC = NONPROFIT | _words("""
+    volunteering community neighbour neighbor neighbourhood neighborhood mentor trustee organiser organizer steward
+    marshal cleanup petition outreach grassroots coach committee pta shelter
+""")
+
+# Words that state religion, politics, health, ethnicity, sexuality, gender or relationship status.
+# No model learns a weight for them, whatever the labels say.
+SENSITIVE = _words("""
+    atheist baptist bible buddhist catholic christ christian church evangelical faith god hindu islam islamic jesus
+    jew jewish methodist mormon mosque muslim pray prayer quran ramadan sikh synagogue temple
+    conservative dem dems democrat democratic gop leftist liberal libertarian maga republican socialist tory
+    adhd autism autistic bipolar cancer chemo depression diabetes diabetic diagnose diagnosis disability disabled hiv
+    pregnancy pregnant ptsd wheelchair
+    african arab asian bame black caucasian hispanic indigenous latina latino latinx roma
+    bisexual gay lesbian lgbt lgbtq lgbtqia nonbinary queer trans transgender
+    boyfriend dad daddy divorce divorced father female girlfriend husband male man marry married mom mother mr mrs ms
+    mum widow widower wife woman
+""")
