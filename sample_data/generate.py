@@ -1,55 +1,46 @@
 """Write the sample pool: `python -m sample_data.generate`.
 
 Each resident of the fictional town has hidden traits: public spirit, causes and fields of knowledge. Posts, links and
-labels all follow from those, with noise. The wording is in the TOML files beside this one, a phrase to a line:
-`[a|b]` picks one alternative, and `{name}` picks a line of the stock of that name.
+labels all follow from those, with noise.
 """
 
-import random
 import re
-import tomllib
-import unicodedata
-from collections import ChainMap
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import Any
 
 import pandas as pd
 
 from core.pool.tables import COLUMNS
 from sample_data import FOLDER
+from sample_data.wording import Stock, Writer, capital, load, plain
 
 SEED = 7
 RESIDENTS = 590
 FIRST_DAY, DAYS = datetime(2025, 1, 6), 710
 NETWORK_SHARES = {"twitter": 0.72, "facebook": 0.6, "linkedin": 0.5}
 SECTIONS = ("summary", "interest", "language", "education", "skill", "honor")
+TRACES = ("profile", "circle", "lists")
+# How many people may use one phrase on one topic, so that the best on a topic are not all quoted alike.
+SPEAKERS = {"insight": 1, "doing": 1, "practice": 2, "helping": 2, "caring": 2}
 UNLABELLED = ("cybersecurity", "early years education")
 OWN_COLUMNS = ("job_title", "neighbourhood", "heard_of_us")
-
-Stock = dict[str, Any]
-
-
-def load(name: str) -> Stock:
-    """Read a wording file, with every text split into its lines."""
-
-    def split(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {key: split(inner) for key, inner in value.items()}
-        return value.strip().splitlines() if isinstance(value, str) else value
-
-    return split(tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8")))
 
 
 @dataclass(eq=False)
 class Person:
-    """A row of the people table, and the truth behind it."""
+    """A row of the people table, and the truth behind it.
+
+    `traces` says where, apart from posts, their knowledge shows; `own` holds their own pet, hobby and the like.
+    """
 
     row: dict[str, str]
     spirit: float = 0.0
     causes: list[Stock] = field(default_factory=list)
     fields: list[Stock] = field(default_factory=list)
     quiet: bool = False
+    traces: list[str] = field(default_factory=list)
+    own: Stock = field(default_factory=dict)
     style: int = 0
     friends: list[str] = field(default_factory=list)
     said: set[str] = field(default_factory=set)
@@ -58,29 +49,17 @@ class Person:
         return [network for network in networks if network in self.row]
 
 
-class Town:
+class Town(Writer):
     """Builds the tables from one stream of random numbers."""
 
     def __init__(self, seed: int) -> None:
-        self.rng = random.Random(seed)
-        self.words = load("town") | load("everyday")
+        super().__init__(seed)
         self.causes, self.fields = load("causes"), load("fields")
         self.people: list[Person] = []
         self.posts: list[tuple[str, str, str, str, datetime]] = []
         self.links: set[tuple[str, str, str, str]] = set()
         self.targets: dict[tuple[str, str], str] = {}
         self.published: set[str] = set()
-
-    def chance(self, probability: float) -> bool:
-        return self.rng.random() < probability
-
-    def some(self, items: list[Any], low: int, high: int) -> list[Any]:
-        return self.rng.sample(items, min(len(items), self.rng.randint(low, high)))
-
-    def fill(self, phrase: str, topic: Stock | None = None) -> str:
-        stock = ChainMap(topic or {}, self.words)
-        phrase = re.sub(r"\[(.*?)\]", lambda found: self.rng.choice(found[1].split("|")), phrase)
-        return re.sub(r"\{(\w+)\}", lambda found: self.fill(self.rng.choice(stock[found[1]]), topic), phrase)
 
     def link(self, person: Person, network: str, relation: str, targets: list[str]) -> None:
         if network in person.row:
@@ -94,18 +73,25 @@ class Town:
         self.link(person, network, "mentions", re.findall(r"(?<!^RT )@(\w+)", text))
 
     def post(self, person: Person, kind: str, stock: str, topic: Stock | None = None) -> None:
-        """Post a phrase that is new to this person, in their voice. On a topic, nobody else has said just that."""
+        """Post a phrase that is new to this person, in their voice."""
         networks = person.on(*self.words["kinds"][kind])
-        phrases = [phrase for phrase in ChainMap(topic or {}, self.words)[stock] if phrase not in person.said]
+        words = (topic or {}) | person.own
+        uses = topic.setdefault("uses", Counter()) if topic else Counter()
+        phrases = [
+            phrase
+            for phrase in (self.words | words)[stock]
+            if phrase not in person.said and uses[phrase] < SPEAKERS.get(stock, RESIDENTS)
+        ]
         if not networks or not phrases:
             return
         network, phrase = self.rng.choice(networks), self.rng.choice(phrases)
-        text = capital(self.fill(phrase, topic)) if phrase[0] == "{" else self.fill(phrase, topic)
+        text = capital(self.fill(phrase, words)) if phrase[0] == "{" else self.fill(phrase, words)
         if kind == "repost":
             text = f"RT @{self.fill('{account}', topic)}: {text}"
-        elif topic and text in self.published:
+        elif stock in SPEAKERS and text in self.published:
             return
         person.said.add(phrase)
+        uses[phrase] += 1
         self.published.add(text)
         if kind == "reply":
             text = f"@{self.rng.choice(person.friends)} {text}"
@@ -139,15 +125,6 @@ class Town:
         texts = [capital(self.fill(phrase, topic)) for phrase in phrases]
         return [self.describe("twitter", plain(text.split(":")[0], "-"), text) for text in texts]
 
-    def say(self, stock: str, topic: Stock | None = None) -> str:
-        return capital(self.fill(f"{{{stock}}}", topic))
-
-    def name(self) -> tuple[str, str]:
-        groups = list(self.words["names"].values())
-        [group] = self.rng.choices(groups, [len(group["family"][0]) ** 1.2 for group in groups])
-        gender = self.rng.choice(("female", "male"))
-        return " ".join(self.rng.choice(group[part][0].split()) for part in (gender, "family")), gender
-
     def add_accounts(self) -> None:
         """Everything outside the list that a resident can follow, like or be listed in."""
         bios = self.words["accounts"] | self.words["civic_accounts"]
@@ -180,34 +157,41 @@ class Town:
                 "linkedin": f"{plain(name, '-')}-eller",
             }
             row |= {network: handles[network] for network, share in NETWORK_SHARES.items() if self.chance(share)}
+            if not row.keys() & handles.keys() and self.chance(0.65):
+                row["facebook"] = handles["facebook"]
             row |= {"email": f"{plain(name, '.')}@example.org"} if self.chance(0.93) else {}
             row |= {"gender": gender} if "facebook" in row else {}
             person = Person(row, self.rng.betavariate(1.1, 2.4), style=self.rng.randrange(5))
+            person.own = {slot: [self.fill(f"{{{slot}}}")] for slot in ("pet", "hobby", "years")}
+            person.own |= {"area": [row["neighbourhood"]], "pastime": self.words["hobbies"][person.own["hobby"][0]]}
             if self.chance(0.08 + person.spirit):
                 person.causes = self.some(list(self.causes.values()), 1, 2)
             self.people.append(person)
         for topic in self.fields.values():
-            for person in self.some([person for person in self.people if not person.fields], 9, 13):
+            for person in self.some([person for person in self.people if not person.fields], 10, 14):
                 person.fields = [topic, self.fields[topic["related"][0]]] if self.chance(0.3) else [topic]
-                person.quiet = self.chance(0.3)
+                person.quiet = "twitter" in person.row and self.chance(0.35)
+                person.traces = self.some(list(TRACES), *((1, 1) if person.quiet else (1, 3)))
 
     def add_profile(self, person: Person) -> None:
         row, topic = person.row, person.fields[0] if person.fields else None
-        job = [self.fill("{title}", topic) if topic else self.fill("{trade}")]
-        own = (topic or {}) | {"job": job, "title": job, "area": [row["neighbourhood"]]}
+        job = [self.fill("{title}" if topic else "{trade}", topic)]
+        own = (topic or {}) | person.own | {"job": job, "title": job}
         if not person.on(*NETWORK_SHARES):
             return
-        if topic and self.chance(0.55):
+        if "profile" in person.traces:
             bio = self.say("peer", own)
+        elif person.quiet:
+            bio = self.say("private_bio", own)
         elif person.causes and self.chance(person.spirit * 0.6):
             bio = self.say("supporter", person.causes[0] | own)
         else:
             bio = self.say("bio", own)
         level = min(4, int(self.rng.random() * 2.8 + person.spirit + 1.6 * bool(topic)))
         known = {
-            "bio": (0.85, bio),
+            "bio": (1 if person.quiet else 0.85, bio),
             "location": (0.8, "Ellermouth"),
-            "job_title": (0.6, capital(job[0])),
+            "job_title": (0 if person.quiet else 0.6, capital(job[0])),
             "heard_of_us": (0.7, self.say("source")),
             "education": (0.9 if "linkedin" in row else 0.3, self.words["education"][level]),
             "relationship_status": (0.5 * ("facebook" in row), self.say("relationship_status")),
@@ -220,6 +204,8 @@ class Town:
             return
         sections = [section for section in SECTIONS if self.chance(0.4 + person.spirit / 2)]
         row["profile_sections"] = "; ".join(sections)
+        if person.quiet:
+            return
         self.publish(person, "linkedin", "position", self.say("position", own))
         if "summary" in sections:
             self.publish(person, "linkedin", "summary", self.say("expert_summary" if topic else "summary", own))
@@ -257,8 +243,8 @@ class Town:
             follow(cause["circle"], round(person.spirit * 8))
             follow(cause["account"], 4 if self.chance(0.75) else 0, "likes", "facebook")
         for topic in person.fields:
-            follow(topic["circle"], 12)
-            self.link(person, "twitter", "listed_in", self.some(topic["lists"], person.quiet, 4))
+            follow(topic["circle"], 16 if "circle" in person.traces else 0)
+            self.link(person, "twitter", "listed_in", self.some(topic["lists"], 2, 4) * ("lists" in person.traces))
         for topic in self.some([*self.causes.values(), *self.fields.values()], 0, 3):
             follow(topic["circle"] + topic["account"], 2)
 
@@ -268,18 +254,18 @@ class Town:
                 self.post(person, *self.rng.choice(choices), topic)
 
         pace = 0.12 if person.quiet else min(3, self.rng.lognormvariate(person.spirit / 2 - 0.3, 0.6))
-        several(14 * pace, [("post", "cheerful")] * 3 + [("post", "grumpy")] * 2 + [("post", "musing")])
+        several(13 * pace, [("post", stock) for stock in ("cheerful", "grumpy") * 3 + ("musing", "pastime")])
         several(
-            12 * pace, [("reply", "reply"), ("photo", "snapshot")] * 2 + [("repost", "headline"), ("link", "headline")]
+            9 * pace, [("reply", "reply"), ("photo", "snapshot")] * 2 + [("repost", "headline"), ("link", "headline")]
         )
         several(3 * pace * person.spirit, [("post", "civic")])
         passed_on = [("repost", "news"), ("share", "news")]
         for cause in person.causes:
             if self.chance(person.spirit * 1.5):
-                several(3.5 * pace**0.5, [("post", "doing"), ("post", "helping")], cause)
+                several(3.5 * pace**0.5, [("post", "doing")] * 2 + [("post", "helping")] * 3, cause)
             several(2.5 * pace**0.5, [("post", "caring"), *passed_on], cause)
         for topic in person.fields if not person.quiet else []:
-            several(7 * pace**0.5, [("post", "insight")] * 4 + [("post", "practice")] * 3 + passed_on[:1], topic)
+            several(6 * pace**0.5, [("post", "insight")] * 3 + [("post", "practice")] * 4 + passed_on[:1], topic)
         if self.chance(0.2):
             echo = [("post", "hearsay"), *passed_on * 2]
             several(12 if self.chance(0.25) else 1, echo, self.rng.choice(list(self.fields.values())))
@@ -311,15 +297,6 @@ class Town:
             self.publish(person, "twitter", "post", text + self.address() + self.fill(" #{tag}", topic))
 
 
-def plain(text: str, separator: str = "") -> str:
-    """Lower-case ASCII words, as in a handle."""
-    return separator.join(unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower().split())
-
-
-def capital(text: str) -> str:
-    return re.sub(r"(^|(?<=[.!?] ))[a-z]", lambda found: found[0].upper(), text)
-
-
 def generate(seed: int = SEED) -> dict[str, pd.DataFrame]:
     """The four tables of the pool, by name. The same seed gives the same tables."""
     town = Town(seed)
@@ -337,7 +314,7 @@ def generate(seed: int = SEED) -> dict[str, pd.DataFrame]:
         town.add_organisation(person_id, handle, about)
 
     columns = ["person_id", *(column for column in COLUMNS["people"] if column != "organisation"), *OWN_COLUMNS]
-    people = pd.DataFrame([person.row for person in town.people], columns=columns).fillna("").astype("str")
+    people = pd.DataFrame([person.row for person in town.people], columns=columns).astype("str").fillna("")
     posts = [(*post, f"https://example.org/posts/{number}") for number, post in enumerate(sorted(town.posts), 1)]
     targets = [(*key, text) for key, text in sorted(town.targets.items())]
     return {
