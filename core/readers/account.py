@@ -1,0 +1,73 @@
+"""The account of an import: what was read, repaired, merged and skipped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from core.pool import Pool
+
+ROWS_SHOWN = 20
+
+
+@dataclass
+class Report:
+    """What became of one file or sheet. It holds headers, row numbers and reasons, but no cell values.
+
+    Attributes:
+        kind: What it was read as, such as "people", "posts" or "X archive"; "" if it was left unread.
+        events: Action ("repaired", "merged", "skipped" or "note"), reason, how many rows, and the first of them.
+        roles: For a sheet of people, each header's role.
+        left_out: Why each column with the role "ignore" stays out of the score.
+    """
+
+    name: str
+    kind: str = ""
+    read: int = 0
+    used: int = 0
+    events: list[tuple[str, str, int, list[int]]] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+    left_out: dict[str, str] = field(default_factory=dict)
+
+    def add(self, action: str, reason: str, rows: Sequence[int] | pd.Index) -> None:
+        """Record what happened to these rows, if there are any. Rows are numbered as a spreadsheet shows them."""
+        if len(rows):
+            self.events.append((action, reason, len(rows), [int(row) for row in rows[:ROWS_SHOWN]]))
+
+    def note(self, text: str) -> None:
+        self.events.append(("note", text, 0, []))
+
+    def lines(self) -> list[str]:
+        lines = [f"{self.name}: read as {self.kind}, {self.used:,} of {self.read:,} rows used."] if self.kind else []
+        for action, reason, count, rows in self.events:
+            where = f"{action} {'row' if count == 1 else 'rows'} {row_list(count, rows)}: " if count else ""
+            lines.append(f"{self.name}: {where}{reason}.")
+        return lines + [f"{self.name}: “{header}” is not scored: {why}." for header, why in self.left_out.items()]
+
+
+@dataclass
+class Imported:
+    """A pool, and how it came about.
+
+    Attributes:
+        conflicts: `person_id`, `column`, the value `kept` and the `other`, wherever two rows or files disagreed.
+        previews: The first rows of each sheet of people, by its report's name.
+        owners: The id of the person that each personal archive went to, by its report's name.
+    """
+
+    pool: Pool
+    reports: list[Report] = field(default_factory=list)
+    conflicts: list[tuple[str, str, str, str]] = field(default_factory=list)
+    previews: dict[str, pd.DataFrame] = field(default_factory=dict)
+    owners: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def notes(self) -> list[str]:
+        """The account as lines of text."""
+        lines = [line for report in self.reports for line in report.lines()]
+        lines += [f"Person {p}, {column}: kept “{a}”, not “{b}”." for p, column, a, b in self.conflicts[:ROWS_SHOWN]]
+        return lines + [f"And {more:,} more conflicts." for more in [len(self.conflicts) - ROWS_SHOWN] if more > 0]
+
+
+def row_list(count: int, rows: Sequence[int]) -> str:
+    return ", ".join(map(str, rows)) + (f" and {count - len(rows):,} more" if count > len(rows) else "")

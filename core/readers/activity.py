@@ -1,0 +1,121 @@
+"""The posts, links and targets tables. They can be huge, so values are cleaned once each, not once a row."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from core.errors import InputError
+from core.pool import COLUMNS, RELATIONS, handles
+from core.readers.account import Report
+from core.readers.columns import alias, plain
+
+_REQUIRED = {
+    "posts": ("person_id", "text"),
+    "links": ("person_id", "relation", "target"),
+    "targets": ("target", "text"),
+}
+_DAY_AND_MONTH = r"^(\d\d?)[/.-](\d\d?)[/.-]\d\d"
+
+
+def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -> pd.DataFrame:
+    """Clean one table. `ids` gives the id in the pool for each id that the table may use."""
+    table = report.kind
+    found: dict[str, pd.Series] = {}
+    for header in frame:
+        column = "person_id" if (alias(header) or "") == ("person_id", 0) else plain(header).replace(" ", "_")
+        if column in COLUMNS[table]:
+            found.setdefault(column, frame[header])
+    for column in _REQUIRED[table]:
+        if column not in found:
+            raise InputError(
+                f"{report.name} has no “{column}” column; its columns are {', '.join(frame.columns) or 'missing'}. "
+                f"A table of {table} needs {', '.join(_REQUIRED[table])}: rename or add the column."
+            )
+    cleaners: dict[str, Callable[[pd.Series], pd.Series]] = {
+        "person_id": lambda values: clean_ids(values).map(lambda value: ids.get(value) or ids.get(value.lower())),
+        "network": lambda values: values.str.lower().replace({"x": "twitter", "bsky": "bluesky"}),
+        "kind": lambda values: values.str.lower(),
+        "relation": lambda values: values.map(lambda value: plain(value).replace(" ", "_")).where(_is_relation),
+        "target": _targets,
+    }
+    columns = {name: _recode(cells, cleaners[name]) if name in cleaners else cells for name, cells in found.items()}
+    if "created_at" in columns:
+        columns["created_at"] = read_dates(columns["created_at"], report)
+    reasons = {
+        "person_id": "its person_id is not in the list of people",
+        "relation": f"its relation is not one of {', '.join(RELATIONS)}",
+        "target": "it has no target",
+        "text": "it has no text",
+    }
+    keep = np.ones(len(frame), bool)
+    for column in _REQUIRED[table]:
+        if column == "text" and table == "posts" and "kind" in columns:  # A photo without words is still activity.
+            missing = (columns["text"].isna() & columns["kind"].isna()).to_numpy()
+            columns["text"] = columns["text"].fillna("") if columns["text"].hasnans else columns["text"]
+        else:
+            missing = columns[column].isna().to_numpy()
+        report.add("skipped", reasons[column], frame.index[keep & missing])
+        keep &= ~missing
+    if len(frame) and not keep.any():
+        raise InputError(f"{report.name} has no usable rows. In row {frame.index[0]} and on, {report.events[-1][1]}.")
+    clean = pd.DataFrame(columns, copy=False)
+    clean = clean if keep.all() else clean[keep]
+    if table == "targets":
+        again = clean.duplicated([column for column in ("network", "target") if column in clean]).to_numpy()
+        report.add("merged", "the same target as an earlier row", clean.index[again])
+        clean = clean[~again] if again.any() else clean
+    if "target" in clean:
+        codes = clean["target"].cat.codes.to_numpy()
+        clean["target"] = pd.Series(clean["target"].cat.categories.array.take(codes), clean.index, copy=False)
+    report.used = len(clean)
+    return clean
+
+
+def clean_ids(values: pd.Series) -> pd.Series:
+    """Ids without the wrapping that keeps them as text in a spreadsheet: '007 and ="007"."""
+    return values.str.replace(r'^="(.*)"$', r"\1", regex=True).str.removeprefix("'")
+
+
+def read_dates(cells: pd.Series, report: Report) -> pd.Series:
+    """Times in UTC without a zone. What cannot be read for certain is left blank, and reported."""
+    if cells.dtype.kind == "M":
+        return cells.dt.tz_convert(None) if cells.dt.tz else cells
+    cells = cells.astype("str")
+    numeric = cells.str.fullmatch(r"\d{5}(\.\d+)?|\d{9,13}(\.\d+)?")
+    dates = pd.to_datetime(cells.mask(numeric), format="ISO8601", utc=True, errors="coerce").dt.as_unit("us")
+    if numeric.any():  # A spreadsheet's days since 1900, or seconds or milliseconds since 1970.
+        number = cells[numeric].astype(float)
+        seconds = np.select([number < 1e5, number < 1e11], [(number - 25569) * 86400, number], number / 1000)
+        dates[numeric] = pd.to_datetime(seconds.round(), unit="s", utc=True)
+    if len(rest := cells[dates.isna() & cells.notna()]):
+        parts = rest.str.extract(_DAY_AND_MONTH).astype(float)
+        day_first = bool((parts[0] > 12).any() or rest.str.match(r"\d\d?\.").any())
+        if day_first == (parts[1] > 12).any():
+            unsure = (parts[0] != parts[1]) & (parts.max(axis=1) <= 12)
+            report.add("repaired", "day and month could be either way round, so the date is left blank; write it "
+                       "as 2024-01-31", rest.index[unsure])  # fmt: skip
+            rest = rest[~unsure]
+        parsed = pd.to_datetime(rest, format="mixed", dayfirst=day_first, utc=True, errors="coerce")
+        dates[rest.index] = parsed.dt.as_unit("us")
+        report.add("repaired", "the date could not be read, and is left blank", rest.index[parsed.isna()])
+    return dates.dt.tz_convert(None)
+
+
+def _recode(cells: pd.Series, clean: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    values = cells.astype("category").cat
+    cleaned = clean(pd.Series(values.categories.astype("str")).str.strip()).astype("str")
+    codes, categories = cleaned.mask(cleaned == "").factorize(sort=len(cleaned) < 1000)
+    codes = np.append(codes, -1).astype(np.int32)[values.codes.to_numpy()]
+    return pd.Series(pd.Categorical.from_codes(codes, categories, validate=False), cells.index)
+
+
+def _is_relation(values: pd.Series) -> pd.Series:
+    return values.isin(RELATIONS)
+
+
+def _targets(values: pd.Series) -> pd.Series:
+    values = values.str.lower().str.lstrip("'@#")
+    profiles = values[values.str.fullmatch(r"https?://[^/]+/(profile/|in/)?[^/]+/?")]
+    values[profiles.index] = [found[1] if (found := handles.recognise(link)) else link for link in profiles]
+    return values

@@ -1,0 +1,99 @@
+"""Files on disk and in zips, opened only when they are needed, and the limits on their size."""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from core.errors import InputError
+
+MEGABYTE = 1 << 20
+MAX_TEXT_BYTES = 1_000 * MEGABYTE
+MAX_UNPACKED_BYTES = 4_000 * MEGABYTE
+MAX_FILES = 500_000
+MAX_PEOPLE = 100_000
+MAX_ROWS = {"people": 1_000_000, "posts": 30_000_000, "links": 80_000_000, "targets": 30_000_000}
+MAX_COLUMNS = 2_000
+MAX_CELL = 1_000_000
+
+
+@dataclass(frozen=True)
+class File:
+    """A file, or a member of a zip. `name` is its path as the user knows it; `path` is set if it is on disk."""
+
+    name: PurePosixPath
+    size: int
+    load: Callable[[], bytes]
+    path: Path | None = None
+
+    @classmethod
+    def at(cls, path: Path, name: str = "") -> "File":
+        return cls(PurePosixPath(name or path.name), path.stat().st_size, path.read_bytes, path)
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> "File":
+        return cls(PurePosixPath(name), len(data), lambda: data)
+
+    @property
+    def suffix(self) -> str:
+        return self.name.suffix.lower()
+
+    def source(self) -> Path | io.BytesIO:
+        return self.path or io.BytesIO(self.load())
+
+    def text(self) -> str:
+        import ftfy
+
+        within(self.size // MEGABYTE, MAX_TEXT_BYTES // MEGABYTE, "MB of text", self.name)
+        return ftfy.guess_bytes(self.load())[0].lstrip("\ufeff")
+
+
+def within(count: int, limit: int, what: str, name: object) -> None:
+    if count > limit:
+        raise InputError(f"{name} is past the limit of {limit:,} {what}. Leave out what you do not need, or split it.")
+
+
+def in_folder(folder: Path) -> list[File]:
+    files = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(filter(_visible, folders))
+        paths = [Path(parent, name) for name in sorted(filter(_visible, names))]
+        files += [File.at(path, path.relative_to(folder).as_posix()) for path in paths if path.is_file()]
+        within(len(files), MAX_FILES, "files", folder)
+    return files
+
+
+def in_zip(file: File) -> list[File]:
+    """The members of a zip. Nothing is written to disk, and only members that are read count towards the limit."""
+    try:
+        archive = zipfile.ZipFile(file.source())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise InputError(f"{file.name} is cut short or damaged. Download or save it again.") from error
+    within(len(archive.infolist()), MAX_FILES, "files", file.name)
+    unpacked: dict[str, int] = {}
+
+    def load(member: zipfile.ZipInfo) -> bytes:
+        if member.flag_bits & 1:
+            raise InputError(f"{file.name} is protected by a password. Unzip it yourself and give the files inside.")
+        unpacked[member.filename] = member.file_size
+        within(sum(unpacked.values()) // MEGABYTE, MAX_UNPACKED_BYTES // MEGABYTE, "MB unpacked", file.name)
+        try:
+            with archive.open(member) as stream:
+                return stream.read(member.file_size + 1)
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+            raise InputError(f"{file.name} cannot be unpacked. Unzip it yourself, or download it again.") from error
+
+    named = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist() if not m.is_dir()}
+    return [
+        File(file.name.joinpath(*(part for part in name.parts if part != "/")), member.file_size, partial(load, member))
+        for name, member in sorted(named.items())
+        if all(map(_visible, name.parts))
+    ]
+
+
+def _visible(name: str) -> bool:
+    return not name.startswith((".", "__MACOSX", "__pycache__", "~$"))

@@ -1,0 +1,243 @@
+"""Any sheet of people as a pool: one reader for every system's export."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+import pandas as pd
+
+from core.errors import InputError
+from core.pool import COLUMNS, NETWORKS, Pool, handles
+from core.pool.merging import IDENTIFIERS, LISTS, derived_id, name_words, union
+from core.readers.account import Imported, Report
+from core.readers.activity import clean_ids
+from core.readers.columns import FACTORS, plain
+from core.readers.files import MAX_PEOPLE, within
+from core.readers.roles import DATE, EMAIL, TAG_HEADER, VOLUNTEER_TAG, guess_roles
+
+_YES = (
+    r"(yes|y|yeah|yep|ja|oui|s[ií]|sim)\b.*|j|t|true|wahr|vrai|verdadero|x|on|checked|ticked|[✓✔☑✅]\W*"
+    r"|(in)?active|current|former|past|lapsed|retired|volunteer(ed)?"
+)
+_NO = r"(no|n|nope|nein|non|não|never)([ ,.!].*)?"
+_UNTICKED = r"f|false|falsch|faux|falso|0([.,]0+)?|off|unchecked|unticked|☐"
+_UNKNOWN = r"n/?a|#n/a|null|none|nan|unknown|\\n|[-–—?]+|tbd"
+_NOT_YET = r"prospect(ive)?|new sign up|interested|applicant|pending|maybe|not yet"
+_GONE = r'(?i)(?:^|[;,|:"])\s*(?:deceased|do[ _-]not[ _-]contact|unsubscribed|opted[ _-]out)\s*(?:$|[;,|:"])'
+_EXPORTED = re.compile(
+    "rank|score|selected|why|baseline|demographics|personal|activators|social_pressure|matches_cause|tier|flagged"
+    "|outreach_.+"
+)
+
+
+def read_people(frame: pd.DataFrame, report: Report, chosen: Mapping[str, str]) -> tuple[Imported, dict[str, str]]:
+    """The sheet as a pool, and the id in that pool for each id that the sheet used."""
+    frame = _without_results(frame, report)
+    report.roles, report.left_out = guess_roles(frame, chosen)
+    if not set(report.roles.values()) & {"person_id", "name", "first_name", "last_name", "website", *IDENTIFIERS}:
+        raise InputError(
+            f"{report.name} has no column that says who each row is; its columns are {', '.join(frame.columns[:12])}. "
+            "Call one of them Name, Email or person_id, or give it that role."
+        )
+    people = _values(frame, report)
+    nobody = people[["person_id", "name", *IDENTIFIERS]].isna().all(axis=1)
+    report.add("skipped", "it has no id, name, email or usable handle", frame.index[nobody])
+    people, own = people[~nobody], frame[~nobody]
+    if people.empty:
+        raise InputError(f"{report.name} has no row with an id, name, email or handle. Add people under its header.")
+    ids = _identify(people, own, report)
+    report.used = ids.nunique()
+    within(report.used, MAX_PEOPLE, "people", report.name)
+    aliases = dict(zip(people["person_id"][::-1].tolist(), ids[::-1].tolist(), strict=True))
+    report.add("merged", "the same person as an earlier row", ids.index[ids.duplicated()])
+    people, conflicts = _collapse(people.drop(columns="person_id").set_axis(pd.Index(ids)))
+    own = own.set_axis(pd.Index(ids))
+    evidence = {header: role for header, role in report.roles.items() if role in FACTORS}
+    pool = Pool.of(people, own=own if ids.is_unique else _first(own), evidence=evidence)
+    return Imported(pool, [report], conflicts, {report.name: frame.head(200)}), aliases
+
+
+def _without_results(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """An export of ours, less the columns that the ranking wrote and the apostrophes that defused formulas."""
+    if not {"person_id", "rank", "score", "selected", "baseline"} <= set(frame):
+        return frame
+    experts = "social_pressure" not in frame
+    factors = {*FACTORS, "social_pressure", "matches_cause"}
+    ours = [header for header in frame if _EXPORTED.fullmatch(header) and not (experts and header in factors)]
+    if experts:
+        shares = [h for h in frame if h.startswith("from_") and frame[h].dropna().str.fullmatch(r"'?[-+.\deE]+").all()]
+        ours += [header for header in ("topic", *shares) if header in frame]
+    report.note("this is an earlier export, so its ranks, scores and reasons are left behind")
+    frame = frame.drop(columns=ours).apply(lambda cells: cells.str.replace(r"^'('*[-=+@\t\r])", r"\1", regex=True))
+    return frame.rename(columns=lambda header: re.sub(r"^'(?='*[-=+@])", "", header)).drop_duplicates()
+
+
+def _values(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
+    """The pool's own columns, from whichever of the sheet's columns have their roles."""
+    blank = pd.Series(index=frame.index, dtype="str")
+    found = dict.fromkeys(("person_id", "first_name", "last_name", *COLUMNS["people"]), blank)
+
+    def fill(role: str, values: pd.Series) -> None:
+        values = values.reindex(frame.index).astype("str")
+        found[role] = found[role].fillna(values).mask(values == "yes", values)
+
+    for header, role in sorted(report.roles.items(), key=lambda item: item[1] == "website"):
+        cells = frame[header].dropna()
+        if re.fullmatch(TAG_HEADER, plain(header)) and report.left_out.get(header) != "you chose so":
+            fill("do_not_contact", _yes_where(cells.str.contains(_GONE)))
+        if role in (*FACTORS, "ignore") or cells.empty:
+            continue
+        if role == "person_id":
+            fill(role, _ids(cells, header, report))
+            continue
+        cells = cells.str.replace(r"^'([-=+@])", r"\1", regex=True)
+        cells = cells[~cells.str.fullmatch(_UNKNOWN, case=False) | (role.endswith("name") & cells.str.istitle())]
+        lower = cells.str.lower()
+        if role in (*NETWORKS, "website"):
+            for network, accounts in _accounts(cells, role, header, report).items():
+                fill(network, pd.Series(accounts))
+        elif role == "volunteer":
+            contract = header == "volunteer" or (plain(header) == "volunteer" and "person_id" in frame)
+            fill(role, _label(lower, header, contract, report))
+        elif role == "do_not_contact":  # Whatever is not plainly "no" is honoured: a date, a reason, a tick.
+            fill(role, _yes_where(~lower.str.fullmatch(f"no|n|nein|non|não|{_UNTICKED}")))
+        elif role == "may_contact":
+            fill("do_not_contact", _yes_where(lower.str.fullmatch(f"{_NO}|{_UNTICKED}")))
+        elif role == "organisation":
+            fill(role, _yes_where(lower.str.fullmatch("organi[sz]ation|company|business|household|yes|y|true|1|x")))
+        elif role == "email":
+            odd = ~cells.str.fullmatch(EMAIL)
+            emails = lower.mask(odd, lower[odd].str.extract(f"({EMAIL})")[0].str.lstrip("'"))
+            report.add("repaired", f"“{header}” is not an email address, and is left blank", cells.index[emails.isna()])
+            fill(role, emails)
+        elif role == "connections":
+            digits = cells.str.replace(r"[.,]\d\d?$|[\s,.'’+\xa0\u202f]", "", regex=True)
+            report.add("repaired", f"“{header}” is not a count, and is left blank", cells.index[~digits.str.isdigit()])
+            fill(role, digits[digits.str.isdigit()])
+        else:
+            fill(role, cells.map(lambda cell: union([cell]) or None) if role in LISTS else cells)
+    full = (found.pop("first_name").fillna("") + " " + found.pop("last_name").fillna("")).str.strip()
+    found["name"] = found["name"].fillna(full.mask(full == ""))
+    return pd.DataFrame(found)
+
+
+def _yes_where(mask: pd.Series) -> pd.Series:
+    return pd.Series("yes", mask.index[mask], "str")
+
+
+def _ids(cells: pd.Series, header: str, report: Report) -> pd.Series:
+    rounded = cells.str.fullmatch(r"\d([.,]\d+)?[eE]\+\d\d")
+    if rounded.any():
+        raise InputError(
+            f"{report.name}, row {rounded.idxmax()}, column “{header}”: a spreadsheet has rounded the id to "
+            f"{cells[rounded].iloc[0]}. Export the file again, and keep that column as text."
+        )
+    return clean_ids(cells)
+
+
+def _label(cells: pd.Series, header: str, contract: bool, report: Report) -> pd.Series:
+    """Yes, no or unknown. A box that nobody ticked is no refusal, except in a pool's own `volunteer` column."""
+    if cells.str.contains(VOLUNTEER_TAG).any() and not cells.str.fullmatch("yes|no").any():
+        return _yes_where(cells.str.contains(VOLUNTEER_TAG) | cells.isin(["active", "inactive"]))
+    unticked = cells.str.fullmatch(_UNTICKED)
+    yes = cells.str.fullmatch(rf"{_YES}|{DATE}|-1|\d[\d.,]*") & ~unticked
+    no = cells.str.fullmatch(_NO) | (unticked & contract)
+    unclear = ~(yes | no | unticked | cells.str.fullmatch(_NOT_YET))
+    report.add("repaired", f"“{header}” is neither yes nor no, and is taken as unknown", cells.index[unclear])
+    if unticked.any() and not contract:
+        report.note(f"in “{header}”, unticked or zero is taken as unknown, not as a refusal")
+    return pd.Series(index=cells.index, dtype="str").mask(no, "no").mask(yes, "yes")
+
+
+def _accounts(cells: pd.Series, role: str, header: str, report: Report) -> dict[str, dict[int, str]]:
+    """Handles by network and row. A link goes to its own network, whichever column it stands in."""
+    accounts: dict[str, dict[int, str]] = defaultdict(dict)
+    unread = []
+    for row, cell in cells.to_dict().items():
+        if role != "website" and (handle := handles.parse(cell, role)):
+            accounts[role][row] = handle
+            continue
+        parts = re.split(r"[\s,;|]+", cell)
+        found = [account for part in parts if (account := handles.recognise(part))]
+        if not found and re.fullmatch(r"@\w+", parts[0]) and role in ("website", "twitter"):
+            found = [("twitter", parts[0][1:].lower())]
+        for network, handle in found:
+            accounts[network].setdefault(row, handle)
+        if not found and role != "website":
+            unread.append(row)
+    report.add("repaired", f"“{header}” is not a handle or profile link, and is left blank", unread)
+    return accounts
+
+
+def _identify(people: pd.DataFrame, own: pd.DataFrame, report: Report) -> pd.Series:
+    """An id for each row: the sheet's, or one derived from email or handle. Rows of one person get the same."""
+    keys = {column: people[column].dropna() for column in ("person_id", *IDENTIFIERS)}
+    given, names = keys["person_id"].to_dict(), people["name"].dropna().to_dict()
+    basis = pd.Series(index=people.index, dtype="str")
+    for column in IDENTIFIERS:
+        basis = basis.fillna(column + ":" + people[column])
+    if len(bare := own[basis.isna() & people["person_id"].isna()]):
+        # With only a name to go on, a row is known by all of its cells; a bare name, only within its own list.
+        cells = bare[[h for h in bare if report.roles[h] not in ("volunteer", "expertise", "do_not_contact")]]
+        rows = pd.Series(
+            ["|".join(sorted(filter(None, row))) for row in cells.fillna("").to_numpy().tolist()], bare.index
+        )
+        just_name = cells[[h for h in cells if not report.roles[h].endswith("name")]].isna().all(axis=1)
+        copy = rows[just_name].groupby(rows).cumcount().astype("str")
+        basis = basis.fillna(rows.mask(just_name, rows + copy + derived_id("".join(sorted(rows)))))
+        keys["row"] = basis[bare.index]
+    leader = {row: row for row in people.index.tolist()}
+
+    def root(row: int) -> int:
+        while leader[row] != row:
+            row = leader[row]
+        return row
+
+    apart = set()
+    for column, values in keys.items():
+        seen = defaultdict(list)
+        for row, value in values[values.duplicated(keep=False)].to_dict().items():
+            for other in seen[value][:20]:
+                first, second = sorted((root(other), root(row)))
+                a, b = name_words(names.get(first)), name_words(names.get(second))
+                two_ids = first in given and second in given and given[first] != given[second]
+                if (a and a == b) if two_ids else (a <= b or b <= a or (column == "person_id" and a & b)):
+                    leader[second] = first
+                    for known in (given, names):
+                        known |= {first: known[second]} if second in known and first not in known else {}
+                    break
+            else:
+                apart |= {row} if seen[value] else set()
+                seen[value].append(row)
+    reason = "shares an id, email or handle with an earlier row, but seems to be someone else, and is kept apart"
+    report.add("checked", reason, sorted(apart))
+    bases = basis.to_dict()
+    ids = pd.Series(
+        {row: given.get(row) or derived_id(bases[row]) for row in leader if leader[row] == row}, dtype="str"
+    )
+    for row in ids.index[ids.duplicated(keep=False)].difference([r for r in ids.drop_duplicates().index if r in given]):
+        ids[row] += "-" + derived_id(" ".join(sorted(name_words(names.get(row)))))[1:7]
+    return pd.Series(ids[[root(row) for row in leader]].array, people.index)
+
+
+def _collapse(people: pd.DataFrame) -> tuple[pd.DataFrame, list[tuple[str, str, str, str]]]:
+    """One row a person. The first value is kept, except that a yes beats a no and lists are put together."""
+    again = people[people.index.duplicated(keep=False)]
+    if again.empty:
+        return people, []
+    kept, conflicts = _first(people), []
+    kept.loc[again.index[again["volunteer"] == "yes"].unique(), "volunteer"] = "yes"
+    for column in people:
+        values = again[column].dropna()
+        others = values[values.str.lower().array != kept.loc[values.index, column].str.lower().array]
+        if column in LISTS and len(others):
+            kept.update(values[others.index.unique()].groupby(level=0).agg(union))
+        else:
+            conflicts += zip(others.index, [column] * len(others), kept.loc[others.index, column], others, strict=True)
+    return kept, list(dict.fromkeys(conflicts))
+
+
+def _first(table: pd.DataFrame) -> pd.DataFrame:
+    """The first filled cell of each column, for each id."""
+    twice = table.index.duplicated(keep=False)
+    return pd.concat([table[~twice], table[twice].groupby(level=0).first()])
