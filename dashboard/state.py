@@ -12,7 +12,9 @@ from core.pool import Pool
 from core.projects import Project, home
 
 T = TypeVar("T")
-SAMPLE = "sample"
+SAMPLE, SAMPLE_NAME = "sample", "Sample (fictional people)"
+# Session keys of an error and a passing message, which the sidebar shows on the next run.
+PROBLEM, NEWS = "project_problem", "project_news"
 _OPEN = "open_project"
 _making_sample = threading.Lock()
 
@@ -51,8 +53,16 @@ def open_sample(reset: bool = False) -> None:
         if not (home.folder() / SAMPLE).is_dir():
             from core.readers import read_pool
 
-            home.create("Sample (fictional people)", read_pool(sample_data.FOLDER).pool, SAMPLE)
+            home.create(SAMPLE_NAME, read_pool(sample_data.FOLDER).pool, SAMPLE)
     switch(SAMPLE)
+
+
+def forget() -> None:
+    """Drop all that this tab and Streamlit's caches hold, after an erasure or a deletion."""
+    for key in st.session_state.keys() - {_OPEN}:
+        del st.session_state[key]
+    st.cache_data.clear()
+    st.cache_resource.clear()
 
 
 def pool() -> Pool:
@@ -67,7 +77,8 @@ def stored_pool() -> Pool:
 
 def save_pool(pool: Pool) -> None:
     """Replace the stored pool. Erased people are left out, and tables that did not change are not written again."""
-    project().save_pool(pool)
+    if left_out := project().save_pool(pool):
+        st.toast(f"Left out {left_out} whom you had erased from this project.", duration="long")
 
 
 def setting(name: str, default: Any = None) -> Any:
@@ -102,5 +113,5 @@ def _open_first() -> None:
             return switch(entry.id)
         except InputError as error:
             if entry.id == last:
-                st.session_state["project_problem"] = f"The project that you last used could not be opened. {error}"
+                st.session_state[PROBLEM] = f"The project that you last used could not be opened. {error}"
     return open_sample(reset=(home.folder() / SAMPLE).is_dir())

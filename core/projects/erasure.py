@@ -7,7 +7,7 @@ from functools import cache
 import pandas as pd
 
 from core.pool import Pool
-from core.projects.identity import Marker, holders, identities, telling_marks
+from core.projects.identity import Identity, Marker, holders, identities, telling_marks
 
 ERASED = "[erased]"
 # An email address, an @handle or a profile link.
@@ -26,12 +26,16 @@ def marks_to_keep(pool: Pool, person: str, mark: Marker) -> set[str]:
     return marks
 
 
-def without_erased(pool: Pool, erased: Collection[str], mark: Marker) -> Pool:
-    """The pool less erased people, links to them and reposts of them, with mentions of them blanked."""
+def without_erased(pool: Pool, old: pd.DataFrame, erased: Collection[str], mark: Marker) -> Pool:
+    """The pool less erased people, links to them and reposts of them, with mentions of them blanked.
+
+    Somebody who was among the `old` people stays, even if a renumbered list gives them an erased person's id.
+    """
     if not erased:
         return pool
-    held = holders(identities(pool.people), mark)
-    gone = {person for person in pool.people.index if mark("id", person) in erased}
+    everyone, familiar = identities(pool.people), set(identities(old).values()) - {Identity("", ())}
+    held = holders(everyone, mark)
+    gone = {person for person, who in everyone.items() if mark("id", person) in erased and who not in familiar}
     gone.update(*(held.get(one, ()) for one in erased))
     # Somebody who is back under a known address may bring new ones.
     addresses = _addresses(pool.people[pool.people.index.isin(gone)])

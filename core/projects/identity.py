@@ -1,7 +1,7 @@
 """Recognising a person by salted hashes of their id, email and handles, which are called marks here."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -60,14 +60,18 @@ def telling_marks(people: pd.DataFrame, ids: Iterable[str], mark: Marker) -> dic
     return found
 
 
-def successors(known: Mapping[str, set[str]], people: pd.DataFrame, mark: Marker) -> dict[str, str]:
-    """The new id of each known person whose marks now belong to another id: the one that shares the most."""
-    held = holders(identities(people), mark)
-    moves = {}
-    for person, marks in known.items():
-        matches = [other for one in marks for other in held.get(one, ())]
+def successors(known: Mapping[str, set[str]], old: pd.DataFrame, new: pd.DataFrame, mark: Marker) -> dict[str, str]:
+    """The new id of each known person whose id has changed: that of the person who has most of their marks.
+
+    Somebody who has left the list, and whose id has passed to another of the `old` people, gets a spare id.
+    """
+    if not known:
+        return {}
+    held = holders(identities(new), mark)
+    found = {}
+    for person, marks in {**telling_marks(old, old.index, mark), **known}.items():
+        matches = Counter(other for one in marks for other in held.get(one, ()))
         if matches:
-            best = max(sorted(set(matches)), key=lambda other: (matches.count(other), other == person))
-            if best != person:
-                moves[person] = best
-    return moves
+            found[person] = max((count, other == person, other) for other, count in matches.items())[2]
+    spare = {person: f"former-{mark('id', repr(sorted(known[person])))[:8]}" for person in {*found.values()} & {*known}}
+    return {person: other for person, other in (spare | found).items() if person in known and other != person}

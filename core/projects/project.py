@@ -67,11 +67,15 @@ class Project:
         with records.transaction(self.folder) as db:
             return self._labels_key(db)
 
-    def save_pool(self, pool: Pool) -> None:
-        """Replace the pool, less anyone erased. Decisions follow a person whose id has changed, and are applied."""
+    def save_pool(self, pool: Pool) -> int:
+        """Replace the pool. Decisions follow a person whose id has changed, and are applied.
+
+        Returns how many people were left out because they had been erased.
+        """
         try:
             with records.transaction(self.folder, write=True) as db:
                 self._save(db, pool)
+                return len(pool.people) - len(self._stored(db).people)
         finally:
             self.tidy()
 
@@ -136,7 +140,7 @@ class Project:
                 db.execute("UPDATE decisions SET note = blank(note) WHERE note != ''")
                 records.put(db, "settings", **_each_text(records.values(db, "settings"), blank))
                 records.put(db, "facts", erasure=secrets.token_hex(8))
-                self._save(db, erasure.without_traces(pool, person))
+                self._save(db, erasure.without_traces(pool, person).without([person]))
                 for twin in {person, *pool.people.index.difference(self._stored(db).people.index)}:
                     db.execute("DELETE FROM decisions WHERE person_id = ?", [twin])
                     db.execute("DELETE FROM marks WHERE person_id = ?", [twin])
@@ -198,7 +202,7 @@ class Project:
 
     def _save(self, db: sqlite3.Connection, pool: Pool) -> None:
         facts, old, mark = records.values(db, "facts"), self._stored(db), _marker(db)
-        pool = erasure.without_erased(pool, _erased(db), mark)
+        pool = erasure.without_erased(pool, old.people, _erased(db), mark)
         files = dict(facts["tables"])
         for name in tables.NAMES:
             frame = getattr(pool, name)
@@ -211,7 +215,7 @@ class Project:
         known = defaultdict(set)
         for person, one in db.execute("SELECT person_id, mark FROM marks"):
             known[person].add(one)
-        moves = identity.successors(known, pool.people, mark)
+        moves = identity.successors(known, old.people, pool.people, mark)
         db.create_function("successor", 1, lambda person: moves.get(person, person))
         db.execute("UPDATE decisions SET person_id = successor(person_id)")
         db.executemany("DELETE FROM marks WHERE person_id = ?", [(person,) for person in moves])

@@ -43,7 +43,7 @@ def write(folder: Path, name: str, frame: pd.DataFrame) -> str:
     unfinished = path(folder, name, "unfinished")
     unfinished.touch(mode=0o600)
     with unfinished.open("w+b") as file:
-        pq.write_table(table, file, compression="lz4", row_group_size=250_000, write_page_checksum=True)
+        pq.write_table(table, file, compression="zstd", row_group_size=250_000, write_page_checksum=True)
         file.flush()
         os.fsync(file.fileno())
         file.seek(0)
