@@ -142,7 +142,7 @@ def act(action: Callable[..., Any], *args: Any) -> Callable[[], None]:
         try:
             action(*args)
         except InputError as error:
-            st.session_state[state.PROBLEM] = str(error)
+            st.session_state[state.PROBLEM] = error
         st.rerun()
 
     return callback

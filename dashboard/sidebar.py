@@ -8,13 +8,14 @@ import streamlit as st
 from core.projects import Project, home, portable
 from dashboard import state
 from dashboard.decisions import act
+from dashboard.text import show_error
 
 
 def show() -> None:
     """Call on every run, before the page: it also shows what the last click had to say."""
     project, entries = state.project(), home.listing()
     if problem := st.session_state.pop(state.PROBLEM, None):
-        st.error(problem)
+        show_error(problem)
     if news := st.session_state.pop(state.NEWS, None):
         st.toast(news)
     names = {entry.id: entry.name for entry in entries}

@@ -113,5 +113,5 @@ def _open_first() -> None:
             return switch(entry.id)
         except InputError as error:
             if entry.id == last:
-                st.session_state[PROBLEM] = f"The project that you last used could not be opened. {error}"
+                st.session_state[PROBLEM] = InputError(f"The project that you last used did not open. {error}")
     return open_sample(reset=(home.folder() / SAMPLE).is_dir())

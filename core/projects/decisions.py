@@ -65,7 +65,7 @@ def skipped(log: pd.DataFrame, ask: str, now: datetime | None = None) -> pd.Inde
     status = last["status"]
     passed = last.index[status.isin(["not a fit", "said no"]) | ((status == "later") & (last["at"] > postponed))]
     asked = known[known["status"].isin(ASKED) & (known["at"] > recent)]
-    wanted_again = asked["person_id"].map(last.loc[status == "shortlisted", "id"]) > asked["id"]
+    wanted_again = last.loc[status == "shortlisted", "id"].reindex(asked["person_id"]).to_numpy() > asked["id"]
     return passed.union(asked.loc[~wanted_again, "person_id"].unique()).union(blocked(log))
 
 

@@ -20,10 +20,7 @@ _ADDRESS = re.compile(
 
 def marks_to_keep(pool: Pool, person: str, mark: Marker) -> set[str]:
     """All that is kept of an erased person. An address shared with somebody else is marked together with the name."""
-    marks = {mark("id", person)} | telling_marks(pool.people, [person], mark).get(person, set())
-    for identity in identities(pool.people[pool.people.index == person]).values():
-        marks |= {mark("address", value) for kind, value in identity.contacts if mark(kind, value) in marks}
-    return marks
+    return {mark("id", person)} | telling_marks(pool.people, [person], mark).get(person, set())
 
 
 def without_erased(pool: Pool, old: pd.DataFrame, erased: Collection[str], mark: Marker) -> Pool:
@@ -80,7 +77,7 @@ def words_blanker(pool: Pool, person: str) -> Callable[[str], str]:
     blank, name = address_blanker(addresses.__contains__), _name_pattern(pool, person)
 
     def blanked(text: str) -> str:
-        text = ERASED if text.lower() in addresses else blank(text)
+        text = ERASED if text == person or text.lower() in addresses else blank(text)
         return name.sub(ERASED, text) if name else text
 
     return blanked

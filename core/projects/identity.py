@@ -56,7 +56,11 @@ def telling_marks(people: pd.DataFrame, ids: Iterable[str], mark: Marker) -> dic
     for person in everyone.keys() & set(ids):
         identity = everyone[person]
         marks = identity.marks(mark) | identity.named_marks(mark)
-        found[person] = {one for one in marks if all(everyone[other].name == identity.name for other in held[one])}
+        marks = {one for one in marks if all(everyone[other].name == identity.name for other in held[one])}
+        # Text and link targets name an address without its network.
+        found[person] = marks | {
+            mark("address", value) for kind, value in identity.contacts if mark(kind, value) in marks
+        }
     return found
 
 

@@ -29,7 +29,11 @@ _Z = 1.959964
 def fill(template: str, name: str, cause: str, source: str) -> str:
     """Fill in {name}, {first name}, {cause} and {source}. Other braces stay as typed."""
     family, comma, given = name.partition(",")
-    first = [word for word in (given if comma else family).split() if not re.fullmatch(r"(Mr|Mrs|Ms|Dr|Prof)\.?", word)]
+    first = [
+        word
+        for word in (given if comma and " " not in family.strip() else family).split()
+        if not re.fullmatch(r"(Mr|Mrs|Ms|Dr|Prof)\.?", word)
+    ]
     fields = {"name": name or "there", "first name": first[0] if first else "there", "cause": cause, "source": source}
     return re.sub(r"\{([\w ]+)\}", lambda m: fields.get(m[1].strip().lower().replace("_", " "), m[0]), template)
 
@@ -88,6 +92,7 @@ def sheet(pool: Pool, log: pd.DataFrame, ask: str) -> pd.DataFrame:
     ids = people.index.intersection(summary.index)
     ours = people.loc[ids, ["name"]].assign(outreach_ask=ask).join(summary)
     ours.insert(0, "person_id", ids)
+    ours.update(pool.own.filter(["person_id", "name"]))
     own = pool.own.loc[ids, ~pool.own.columns.isin(ours.columns)]
     return pd.concat([ours, own], axis="columns").reset_index(drop=True)
 

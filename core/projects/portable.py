@@ -121,6 +121,8 @@ def _restore(db: sqlite3.Connection, saved: dict[str, Any]) -> None:
         for table in _COPIED:
             for row in saved[table]:
                 db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
-    except (sqlite3.IntegrityError, sqlite3.ProgrammingError) as error:
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise
         raise ValueError("A record has the wrong shape.") from error
     records.revise(db)

@@ -218,7 +218,9 @@ class Project:
         moves = identity.successors(known, old.people, pool.people, mark)
         db.create_function("successor", 1, lambda person: moves.get(person, person))
         db.execute("UPDATE decisions SET person_id = successor(person_id)")
-        db.executemany("DELETE FROM marks WHERE person_id = ?", [(person,) for person in moves])
+        db.execute("DELETE FROM marks")
+        rows = {(moves.get(person, person), one) for person, marks in known.items() for one in marks}
+        db.executemany("INSERT INTO marks VALUES (?, ?)", rows)
         self._mark(db, pool.people, [person for (person,) in db.execute("SELECT DISTINCT person_id FROM decisions")])
         _apply(db)
         if key != facts.get("evidence_key"):
