@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from core.errors import InputError
 from core.pool import COLUMNS, RELATIONS, handles
@@ -39,7 +40,7 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
         "relation": lambda values: values.map(lambda value: plain(value).replace(" ", "_")).where(_is_relation),
         "target": _targets,
     }
-    columns = {name: _recode(cells, cleaners[name]) if name in cleaners else cells for name, cells in found.items()}
+    columns = found | {name: _recode(found[name], cleaners[name], name != "target") for name in found.keys() & cleaners}
     if "created_at" in columns:
         columns["created_at"] = read_dates(columns["created_at"], report)
     reasons = {
@@ -65,9 +66,6 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
         again = clean.duplicated([column for column in ("network", "target") if column in clean]).to_numpy()
         report.add("merged", "the same target as an earlier row", clean.index[again])
         clean = clean[~again] if again.any() else clean
-    if "target" in clean:
-        codes = clean["target"].cat.codes.to_numpy()
-        clean["target"] = pd.Series(clean["target"].cat.categories.array.take(codes), clean.index, copy=False)
     report.used = len(clean)
     return clean
 
@@ -102,12 +100,16 @@ def read_dates(cells: pd.Series, report: Report) -> pd.Series:
     return dates.dt.tz_convert(None)
 
 
-def _recode(cells: pd.Series, clean: Callable[[pd.Series], pd.Series]) -> pd.Series:
-    values = cells.astype("category").cat
-    cleaned = clean(pd.Series(values.categories.astype("str")).str.strip()).astype("str")
-    codes, categories = cleaned.mask(cleaned == "").factorize(sort=len(cleaned) < 1000)
-    codes = np.append(codes, -1).astype(np.int32)[values.codes.to_numpy()]
-    return pd.Series(pd.Categorical.from_codes(codes, categories, validate=False), cells.index)
+def _recode(cells: pd.Series, clean: Callable[[pd.Series], pd.Series], as_category: bool) -> pd.Series:
+    column = pa.chunked_array(pa.array(cells)).dictionary_encode().combine_chunks()
+    cleaned = clean(pd.Series(column.dictionary.cast(pa.large_string()), dtype="str").str.strip()).astype("str")
+    cleaned = cleaned.mask(cleaned == "")
+    if not as_category:
+        return pd.Series(pa.array(cleaned).take(column.indices), cells.index, "str")
+    codes, categories = cleaned.factorize(sort=True)
+    small = pa.array(codes.astype(np.min_scalar_type(-len(codes) - 1)))
+    rows = small.take(column.indices).fill_null(-1).to_numpy(zero_copy_only=False, writable=True)
+    return pd.Series(pd.Categorical.from_codes(rows, categories, validate=False), cells.index, copy=False)
 
 
 def _is_relation(values: pd.Series) -> pd.Series:

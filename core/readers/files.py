@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from core.errors import InputError
 
@@ -27,20 +28,28 @@ class File:
 
     name: PurePosixPath
     size: int
-    load: Callable[[], bytes]
+    open: Callable[[], IO[bytes]]
     path: Path | None = None
 
     @classmethod
     def at(cls, path: Path, name: str = "") -> "File":
-        return cls(PurePosixPath(name or path.name), path.stat().st_size, path.read_bytes, path)
+        return cls(PurePosixPath(name or path.name), path.stat().st_size, lambda: path.open("rb"), path)
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "File":
-        return cls(PurePosixPath(name), len(data), lambda: data)
+        return cls(PurePosixPath(name), len(data), lambda: io.BytesIO(data))
 
     @property
     def suffix(self) -> str:
         return self.name.suffix.lower()
+
+    def load(self, size: int | None = None) -> bytes:
+        """The whole file, or its first `size` bytes."""
+        try:
+            with self.open() as stream:
+                return stream.read(size or (-1 if self.path else self.size + 1))
+        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+            raise InputError(f"{self.name} cannot be unpacked. Unzip it yourself, or download it again.") from error
 
     def source(self) -> Path | io.BytesIO:
         return self.path or io.BytesIO(self.load())
@@ -76,20 +85,20 @@ def in_zip(file: File) -> list[File]:
     within(len(archive.infolist()), MAX_FILES, "files", file.name)
     unpacked: dict[str, int] = {}
 
-    def load(member: zipfile.ZipInfo) -> bytes:
+    def open_member(member: zipfile.ZipInfo) -> IO[bytes]:
         if member.flag_bits & 1:
             raise InputError(f"{file.name} is protected by a password. Unzip it yourself and give the files inside.")
         unpacked[member.filename] = member.file_size
         within(sum(unpacked.values()) // MEGABYTE, MAX_UNPACKED_BYTES // MEGABYTE, "MB unpacked", file.name)
-        try:
-            with archive.open(member) as stream:
-                return stream.read(member.file_size + 1)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
-            raise InputError(f"{file.name} cannot be unpacked. Unzip it yourself, or download it again.") from error
+        return archive.open(member)
 
     named = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist() if not m.is_dir()}
     return [
-        File(file.name.joinpath(*(part for part in name.parts if part != "/")), member.file_size, partial(load, member))
+        File(
+            file.name.joinpath(*(part for part in name.parts if part != "/")),
+            member.file_size,
+            partial(open_member, member),
+        )
         for name, member in sorted(named.items())
         if all(map(_visible, name.parts))
     ]

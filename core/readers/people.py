@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import takewhile
 
 import pandas as pd
 
@@ -24,10 +25,7 @@ _UNTICKED = r"f|false|falsch|faux|falso|0([.,]0+)?|off|unchecked|unticked|☐"
 _UNKNOWN = r"n/?a|#n/a|null|none|nan|unknown|\\n|[-–—?]+|tbd"
 _NOT_YET = r"prospect(ive)?|new sign up|interested|applicant|pending|maybe|not yet"
 _GONE = r'(?i)(?:^|[;,|:"])\s*(?:deceased|do[ _-]not[ _-]contact|unsubscribed|opted[ _-]out)\s*(?:$|[;,|:"])'
-_EXPORTED = re.compile(
-    "rank|score|selected|why|baseline|demographics|personal|activators|social_pressure|matches_cause|tier|flagged"
-    "|outreach_.+"
-)
+_DEFUSED = r"^'(\s*[=+\-@＝＋－＠]|[\t\r])"
 
 
 def read_people(frame: pd.DataFrame, report: Report, chosen: Mapping[str, str]) -> tuple[Imported, dict[str, str]]:
@@ -48,7 +46,9 @@ def read_people(frame: pd.DataFrame, report: Report, chosen: Mapping[str, str]) 
     ids = _identify(people, own, report)
     report.used = ids.nunique()
     within(report.used, MAX_PEOPLE, "people", report.name)
-    aliases = dict(zip(people["person_id"][::-1].tolist(), ids[::-1].tolist(), strict=True))
+    # Other tables may call someone by their id or, where they have none, by their email or handle.
+    called = pd.concat([people["person_id"], *(people[c][people["person_id"].isna()] for c in IDENTIFIERS)]).dropna()
+    aliases = dict(zip(called[::-1].tolist(), ids[called.index][::-1].tolist(), strict=True))
     report.add("merged", "the same person as an earlier row", ids.index[ids.duplicated()])
     people, conflicts = _collapse(people.drop(columns="person_id").set_axis(pd.Index(ids)))
     own = own.set_axis(pd.Index(ids))
@@ -61,15 +61,17 @@ def _without_results(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     """An export of ours, less the columns that the ranking wrote and the apostrophes that defused formulas."""
     if not {"person_id", "rank", "score", "selected", "baseline"} <= set(frame):
         return frame
-    experts = "social_pressure" not in frame
-    factors = {*FACTORS, "social_pressure", "matches_cause"}
-    ours = [header for header in frame if _EXPORTED.fullmatch(header) and not (experts and header in factors)]
-    if experts:
-        shares = [h for h in frame if h.startswith("from_") and frame[h].dropna().str.fullmatch(r"'?[-+.\deE]+").all()]
-        ours += [header for header in ("topic", *shares) if header in frame]
+    headers = list(frame)
+    cut = headers.index("why") if "why" in headers else len(headers)
+    ours = {"rank", "score", "selected", "baseline", "why"}
+    ours |= {header for header in headers[:cut] if re.fullmatch("topic|tier|matches_cause|from_.+", header)}
+    ours |= {*FACTORS, "social_pressure"} if "social_pressure" in headers[:cut] or "topic" not in frame else set()
+    ours |= set(takewhile(re.compile(r"flagged|outreach_\w+").fullmatch, headers[cut + 1 :]))
     report.note("this is an earlier export, so its ranks, scores and reasons are left behind")
-    frame = frame.drop(columns=ours).apply(lambda cells: cells.str.replace(r"^'('*[-=+@\t\r])", r"\1", regex=True))
-    return frame.rename(columns=lambda header: re.sub(r"^'(?='*[-=+@])", "", header)).drop_duplicates()
+    frame = frame.drop(columns=list(ours), errors="ignore")
+    frame = frame.apply(lambda cells: cells.str.replace(_DEFUSED, r"\1", regex=True))
+    restored = {f"{header} (yours)": header for header in ours}
+    return frame.rename(columns=lambda header: restored.get(header) or re.sub(_DEFUSED, r"\1", header))
 
 
 def _values(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -90,7 +92,7 @@ def _values(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
         if role == "person_id":
             fill(role, _ids(cells, header, report))
             continue
-        cells = cells.str.replace(r"^'([-=+@])", r"\1", regex=True)
+        cells = cells.str.replace(_DEFUSED, r"\1", regex=True)
         cells = cells[~cells.str.fullmatch(_UNKNOWN, case=False) | (role.endswith("name") & cells.str.istitle())]
         lower = cells.str.lower()
         if role in (*NETWORKS, "website"):

@@ -42,7 +42,7 @@ _BY_HEADER = {
     r"|sector|school|university|languages?|city|town|state|county|region|country|neighbou?rhood": "demographics",
     r"skills?|interests?|interested|hobb\w+|causes?|passions?|availability|experience|why|motivation": "personal",
     r"tags?|groups?|labels|lists?|events?|attend\w+|campaigns?|member\w*|segments?|clubs?|committees?|source"
-    r"|referr\w+|hear|newsletter|petitions?|donor": "activators",
+    r"|referr\w+|heard?|newsletter|petitions?|donor": "activators",
 }
 _SENSITIVE_VALUES = (
     r"(?i)christian|catholic|protestant|muslim|jewish|hindu|sikh|buddhist|atheist|democrat|republican|labour"

@@ -44,7 +44,7 @@ def table_of(name: str, headers: Iterable[str]) -> str:
     have = set(map(plain, headers))
     shapes = {"links": {"relation", "target"}, "targets": {"target", "text"}, "posts": {"person id", "text"}}
     fits = [table for table, needs in shapes.items() if needs <= have and not have & {"name", "email", "volunteer"}]
-    return table_named(name) or next(iter(fits), "people")
+    return table_named(name) or next(iter(fits), "posts" if "author id" in have else "people")
 
 
 def read_sheets(file: File) -> list[Sheet]:
@@ -94,8 +94,13 @@ def _parquet(file: File) -> Sheet:
         within(about.num_rows, MAX_ROWS[report.kind], "rows", file.name)
         within(len(headers), MAX_COLUMNS, "columns", file.name)
         repeating = {"posts": _FEW_VALUES, "links": _FEW_VALUES | {"target"}}.get(report.kind, set())
-        reader = pq.ParquetFile(source, read_dictionary=[name for name in headers if plain(name) in repeating])
-        columns = {name: _from_arrow(reader.read([name])[0], report) for name in headers}
+        few = [name for name in headers if plain(name) in repeating]
+        # In batches, so that no buffer has to grow to a whole column's size.
+        reader = pq.ParquetFile(source, read_dictionary=few, pre_buffer=False, buffer_size=MEGABYTE)
+        rows = max(about.num_rows, 1) if report.kind == "links" else 100_000
+        batches = list(reader.iter_batches(rows, columns=headers))
+        table = pa.Table.from_batches(batches) if batches else reader.read(headers)
+        columns = {name: _from_arrow(table[name], report) for name in headers}
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{file.name} is cut short, encrypted or not Parquet. Save it again.") from error
     pa.default_memory_pool().release_unused()
@@ -106,9 +111,12 @@ def _parquet(file: File) -> Sheet:
 def _from_arrow(column: pa.ChunkedArray, report: Report) -> pd.Series:
     if pa.types.is_nested(column.type):
         column = pa.chunked_array([[_cell(value) for value in column.to_pylist()]], pa.large_string())
-    if not (pa.types.is_dictionary(column.type) or pa.types.is_timestamp(column.type)):
+    if pa.types.is_dictionary(column.type):
+        return pd.Series(pd.arrays.ArrowExtensionArray(column))
+    if not pa.types.is_timestamp(column.type):
         column = column.cast(pa.large_string())
-        within(pc.max(pc.binary_length(column)).as_py() or 0, MAX_CELL, "characters in a cell", report.name)
+        longest = max((pc.max(pc.binary_length(chunk)).as_py() or 0 for chunk in column.chunks), default=0)
+        within(longest, MAX_CELL, "characters in a cell", report.name)
     return column.to_pandas()
 
 
@@ -133,10 +141,6 @@ def _workbook(file: File) -> list[Sheet]:
             f"{file.name} is cut short, protected by a password or not really a workbook. "
             "Open it in a spreadsheet and save it as XLSX or CSV, without a password."
         ) from error
-    named = [table_named(report.name.rpartition(", sheet ")[2]) for _, report in sheets]
-    for (_, report), table in zip(sheets, named, strict=True):
-        if "people" in named and not table:
-            report.kind = ""
     return sheets
 
 
