@@ -5,6 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from core.errors import InputError
+from dashboard import sidebar
 from dashboard.text import show_error
 
 VIEWS = Path(__file__).parent / "views"
@@ -26,6 +27,7 @@ page = st.navigation(
     ]
 )
 try:
+    sidebar.show()
     page.run()
 except InputError as error:
     show_error(error)
