@@ -3,6 +3,7 @@
 from core.readers.account import Imported, Report
 from core.readers.files import File
 from core.readers.finding import Found, find
+from core.readers.pasted import pasted
 from core.readers.reading import assemble, read_pool
 
-__all__ = ["File", "Found", "Imported", "Report", "assemble", "find", "read_pool"]
+__all__ = ["File", "Found", "Imported", "Report", "assemble", "find", "pasted", "read_pool"]

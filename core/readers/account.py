@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from core.pool import Pool
+from core.pool.coverage import coverage
 
 ROWS_SHOWN = 20
 
@@ -16,7 +17,7 @@ class Report:
 
     Attributes:
         kind: What it was read as, such as "people", "posts" or "X archive"; "" if it was left unread.
-        events: Action ("repaired", "merged", "skipped" or "note"), reason, how many rows, and the first of them.
+        events: Action ("repaired", "merged", "skipped", "checked" or "note"), reason, how many rows, and the first of them.
         roles: For a sheet of people, each header's role.
         left_out: Why each column with the role "ignore" stays out of the score.
     """
@@ -39,10 +40,15 @@ class Report:
 
     def lines(self) -> list[str]:
         lines = [f"{self.name}: read as {self.kind}, {self.used:,} of {self.read:,} rows used."] if self.kind else []
+        if labels := [f"“{header}”" for header, role in self.roles.items() if role == "volunteer" != header]:
+            lines.append(f"{self.name}: who has volunteered is read from {', '.join(labels)}.")
         for action, reason, count, rows in self.events:
             where = f"{action} {'row' if count == 1 else 'rows'} {row_list(count, rows)}: " if count else ""
             lines.append(f"{self.name}: {where}{reason}.")
-        return lines + [f"{self.name}: “{header}” is not scored: {why}." for header, why in self.left_out.items()]
+        for why in dict.fromkeys(self.left_out.values()):
+            headers = ", ".join(f"“{header}”" for header, reason in self.left_out.items() if reason == why)
+            lines.append(f"{self.name}: not scored, as {why}: {headers}.")
+        return lines
 
 
 @dataclass
@@ -51,20 +57,21 @@ class Imported:
 
     Attributes:
         conflicts: `person_id`, `column`, the value `kept` and the `other`, wherever two rows or files disagreed.
-        previews: The first rows of each sheet of people, by its report's name.
         owners: The id of the person that each personal archive went to, by its report's name.
     """
 
     pool: Pool
     reports: list[Report] = field(default_factory=list)
     conflicts: list[tuple[str, str, str, str]] = field(default_factory=list)
-    previews: dict[str, pd.DataFrame] = field(default_factory=dict)
     owners: dict[str, str] = field(default_factory=dict)
 
     @property
     def notes(self) -> list[str]:
         """The account as lines of text."""
         lines = [line for report in self.reports for line in report.lines()]
+        sources, unknown = coverage(self.pool)
+        counts = "".join(f"{source}: {count:,}; " for source, count in sources["people"].items())
+        lines.append(f"People with evidence, by source. {counts}none: {unknown:,}.")
         lines += [f"Person {p}, {column}: kept “{a}”, not “{b}”." for p, column, a, b in self.conflicts[:ROWS_SHOWN]]
         return lines + [f"And {more:,} more conflicts." for more in [len(self.conflicts) - ROWS_SHOWN] if more > 0]
 

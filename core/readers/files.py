@@ -13,6 +13,7 @@ from typing import IO
 from core.errors import InputError
 
 MEGABYTE = 1 << 20
+MAX_UPLOAD_BYTES = 1_000 * MEGABYTE
 MAX_TEXT_BYTES = 1_000 * MEGABYTE
 MAX_UNPACKED_BYTES = 4_000 * MEGABYTE
 MAX_FILES = 500_000

@@ -118,7 +118,7 @@ class _Finder:
         # Captures refer to each other by account number, so they are gathered as one.
         whole = self.capture.report
         whole.name = f"{whole.name.removesuffix(' and others')} and others" if whole.name else report.name
-        whole.events += [(action, f"{why} ({report.name})", *rows) for action, why, *rows in report.events]  # type: ignore[misc]
+        whole.events += [(action, f"{why}, in {file.name.name}", *rows) for action, why, *rows in report.events]  # type: ignore[misc]
         with _unfamiliar(report.name):
             twitter.read_capture(records.values(), self.capture)
         return []

@@ -54,7 +54,7 @@ def read_people(frame: pd.DataFrame, report: Report, chosen: Mapping[str, str]) 
     own = own.set_axis(pd.Index(ids))
     evidence = {header: role for header, role in report.roles.items() if role in FACTORS}
     pool = Pool.of(people, own=own if ids.is_unique else _first(own), evidence=evidence)
-    return Imported(pool, [report], conflicts, {report.name: frame.head(200)}), aliases
+    return Imported(pool, [report], conflicts), aliases
 
 
 def _without_results(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
@@ -66,7 +66,7 @@ def _without_results(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     ours = {"rank", "score", "selected", "baseline", "why"}
     ours |= {header for header in headers[:cut] if re.fullmatch("topic|tier|matches_cause|from_.+", header)}
     ours |= {*FACTORS, "social_pressure"} if "social_pressure" in headers[:cut] or "topic" not in frame else set()
-    ours |= set(takewhile(re.compile(r"flagged|outreach_\w+").fullmatch, headers[cut + 1 :]))
+    ours |= set(takewhile(re.compile("flagged|outreach_(status|note|date)").fullmatch, headers[cut + 1 :]))
     report.note("this is an earlier export, so its ranks, scores and reasons are left behind")
     frame = frame.drop(columns=list(ours), errors="ignore")
     frame = frame.apply(lambda cells: cells.str.replace(_DEFUSED, r"\1", regex=True))
@@ -161,8 +161,10 @@ def _accounts(cells: pd.Series, role: str, header: str, report: Report) -> dict[
             continue
         parts = re.split(r"[\s,;|]+", cell)
         found = [account for part in parts if (account := handles.recognise(part))]
-        if not found and re.fullmatch(r"@\w+", parts[0]) and role in ("website", "twitter"):
-            found = [("twitter", parts[0][1:].lower())]
+        if not found and role == "website" and (cell[0] == "@" or "handle" in header.lower()):
+            found = [(n, handle) for n in ("twitter", "mastodon", "bluesky") if (handle := handles.parse(cell, n))][:1]
+        elif not found and role != "website" and cell[0] == "@" and (handle := handles.parse(parts[0], role)):
+            found = [(role, handle)]
         for network, handle in found:
             accounts[network].setdefault(row, handle)
         if not found and role != "website":

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 import pandas as pd
+import pyarrow as pa
 
 from core.errors import InputError
 from core.pool import Pool, merge
@@ -47,12 +48,14 @@ def assemble(
             placed = _add(result, sheet.pool, report)
             ids |= {alias: placed[person] for alias, person in aliases.items()}
             result.conflicts += [(placed[person], column, a, b) for person, column, a, b in sheet.conflicts]
-            result.previews |= sheet.previews
     for pool, report in found.captures:
         _add(result, pool, _copy(report))
     for pool, report in found.archives:
-        owner = (owners or {}).get(report.name) or ids.get(PurePosixPath(report.name).stem)
-        (result.owners[report.name],) = _add(result, _as_person(pool, owner) if owner else pool, _copy(report)).values()
+        report, name = _copy(report), PurePosixPath(report.name)
+        owner = (owners or {}).get(report.name)
+        if not owner and name.suffix == ".zip" and (owner := ids.get(name.stem)):
+            report.note("attached to the person whose id is its file name")
+        (result.owners[report.name],) = _add(result, _as_person(pool, owner) if owner else pool, report).values()
     for frame, report in sheets:
         if report.kind != "people":
             _add_activity(result, frame, report, ids)
@@ -92,6 +95,7 @@ def _add_activity(result: Imported, frame: pd.DataFrame, report: Report, ids: Ma
     first = getattr(pool, table).empty
     result.pool = replace(pool, **{table: getattr(more, table)}) if first else merge(pool, more).pool
     result.reports.append(report)
+    pa.default_memory_pool().release_unused()
 
 
 def _drop_giveaways(result: Imported, chosen: set[str]) -> None:

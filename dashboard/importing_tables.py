@@ -1,0 +1,91 @@
+"""The People page's tables: the roles of columns, the account of an import, and its conflicts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from core.pool import NETWORKS, Pool
+from core.pool.coverage import network_name
+from core.readers import Report
+from core.readers.account import row_list
+from core.readers.columns import ROLES
+from core.readers.roles import guess_roles
+from core.volunteers.result import FACTORS
+from dashboard.text import plain
+
+_LABELS = {role: role.replace("_", " ").capitalize() for role in ROLES} | {
+    "person_id": "Id",
+    "name": "Full name",
+    **{network: f"{network_name(network)} handle" for network in NETWORKS},
+    "website": "Links to any network",
+    "volunteer": "Has volunteered",
+    "expertise": "Known expertise",
+    "may_contact": "May be contacted",
+    "organisation": "Is an organisation",
+    **{factor: f"Evidence: {name}" for factor, name in FACTORS.items()},
+    "ignore": "Not scored",
+}
+_ROWS_AT_ONCE = 10
+
+
+def choose_roles(
+    frame: pd.DataFrame,
+    report: Report | None,
+    chosen: Mapping[str, str],
+    key: str,
+    on_choice: Callable[[dict[str, str]], object],
+    options: Sequence[str] = ROLES,
+) -> None:
+    """A row for each column that is not empty, with its first values and a role to correct."""
+    roles, left_out = (report.roles, report.left_out) if report else guess_roles(frame, chosen)
+    headers = [header for header in roles if header in frame and frame[header].notna().any()]
+
+    def changed(header: str, widget: str) -> None:
+        on_choice({header: st.session_state[widget]})
+
+    with st.container(border=True, height=520 if len(headers) > _ROWS_AT_ONCE else "content", gap="xsmall"):
+        for header in headers:
+            name, use, values = st.columns([3, 4, 5], vertical_alignment="center")
+            name.markdown(f"**{plain(header[:200])}**")
+            widget = f"{key}-{header}"
+            st.session_state[widget] = roles[header]
+            use.selectbox(
+                f"Use {plain(header[:200])} as",
+                options,
+                format_func=_LABELS.__getitem__,
+                key=widget,
+                on_change=changed,
+                args=(header, widget),
+                label_visibility="collapsed",
+            )
+            first = " · ".join(frame[header].dropna().head(50).drop_duplicates().head(3))
+            shown = plain(first if len(first) < 70 else f"{first[:65]}…")
+            values.caption(f"**Left out: {left_out[header]}.** {shown}" if header in left_out else shown)
+    if empty := len(roles) - len(headers):
+        st.caption(f"Empty columns, kept but not shown: {empty}.")
+
+
+def account_table(reports: Sequence[Mapping[str, Any]]) -> None:
+    rows = []
+    for report in reports:
+        if report["kind"]:
+            used = f"As {report['kind']}; {report['used']:,} used"
+            rows.append((report["name"], "Read", f"{report['read']:,}", used, ""))
+        for action, reason, count, numbers in report["events"]:
+            why = reason[0].upper() + reason[1:]
+            rows.append(
+                (report["name"], action.capitalize(), f"{count:,}" if count else "", why, row_list(count, numbers))
+            )
+    st.dataframe(pd.DataFrame(rows, columns=["File", "What", "Rows", "Why", "Row numbers"]), hide_index=True)
+
+
+def conflicts_table(conflicts: Sequence[tuple[str, str, str, str]], pool: Pool) -> None:
+    table = pd.DataFrame(conflicts, columns=["Id", "Column", "Kept", "Not kept"])
+    table = table[table["Id"].isin(pool.people.index)]
+    if len(table):
+        st.markdown(f"**Conflicts: {len(table):,}**")
+        st.caption("Two rows or files disagree. Within a sheet the first row wins; between sheets, the newer.")
+        table.insert(0, "Person", pool.people["name"].reindex(table["Id"]).fillna("").array)
+        st.dataframe(table.assign(Column=table["Column"].map(_LABELS)), hide_index=True)

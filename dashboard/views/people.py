@@ -1,0 +1,142 @@
+"""Who is on my list, and what do we know?"""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from core.pool import NETWORKS, Pool
+from core.pool.coverage import coverage, network_name
+from core.readers import Report
+from core.readers.columns import FACTORS
+from core.readers.roles import GIVES_AWAY, guess_roles
+from dashboard import importing, state
+from dashboard.importing_tables import account_table, choose_roles, conflicts_table
+from dashboard.text import plain
+
+_NEED_A_FILE = [network_name(network) for network in ("twitter", "linkedin", "facebook")]
+_PEOPLE_SHOWN = 1_000
+
+
+def show_next_steps() -> None:
+    with st.container(horizontal=True):
+        if st.button("Find volunteers", type="primary", icon=":material/volunteer_activism:"):
+            st.switch_page("views/volunteers.py")
+        if st.button("Find experts", icon=":material/school:"):
+            st.switch_page("views/experts.py")
+
+
+def show_coverage(pool: Pool) -> None:
+    sources, unknown = state.cached("coverage", state.evidence_key(), lambda: coverage(pool), disk=False)
+    people = pool.people
+    figures = {
+        "People": len(people),
+        "Known volunteers": (people["volunteer"] == "yes").sum(),
+        "Known experts": people["expertise"].count(),
+        "Not to be contacted": (people["do_not_contact"] == "yes").sum(),
+        "With no evidence yet": unknown,
+    }
+    for column, (label, count) in zip(st.columns(len(figures)), figures.items(), strict=True):
+        column.metric(label, f"{count:,}")
+    if len(sources):
+        table = sources.map(lambda count: f"{count:,}" if count else "").assign(people=sources["people"])
+        st.dataframe(
+            table.loc[:, sources.any() | (sources.columns == "people")].rename_axis("Source"),
+            column_config={
+                "people": st.column_config.ProgressColumn(
+                    "People with evidence", format="localized", max_value=len(people), width="large"
+                ),
+                "waiting": "Handle only",
+                "posts": "Posts",
+                "links": "Follows, likes and lists",
+            },
+        )
+    if sources["waiting"].reindex(_NEED_A_FILE).any():
+        st.info(
+            "X, LinkedIn and Facebook handles bring no evidence without a file. "
+            "If someone hands over their own archive, add it above and it joins them.",
+            icon=":material/info:",
+        )
+
+
+def show_columns(pool: Pool) -> None:
+    chosen = state.setting("columns", {})
+    key = (state.evidence_key(), state.labels_key(), repr(chosen))
+    guessed, left_out = state.cached("roles", key, lambda: guess_roles(pool.own, chosen), disk=False)
+    roles = {
+        h: pool.evidence.get(h, "ignore")
+        for h, role in guessed.items()
+        if role in (*FACTORS, "ignore") or h in pool.evidence
+    }
+    if not roles:
+        st.write("Your list has no columns of its own. Job titles, skills, interests and tags would count as evidence.")
+        return
+
+    def choose(choices: dict[str, str]) -> None:
+        stored = state.stored_pool()
+        evidence = {header: role for header, role in {**stored.evidence, **choices}.items() if role in FACTORS}
+        state.save_pool(replace(stored, evidence=evidence))
+        state.remember("columns", chosen | choices)
+
+    st.caption(
+        "Evidence helps to rank people who have no social account. Every column is exported again, scored or not."
+    )
+    reasons = {header: left_out.get(header, GIVES_AWAY) for header, role in roles.items() if role == "ignore"}
+    choose_roles(
+        pool.own, Report("", roles=roles, left_out=reasons), chosen, "own-column", choose, (*FACTORS, "ignore")
+    )
+    if labels := [plain(header) for header, role in guessed.items() if role == "volunteer"]:
+        st.caption(f"Read as who has volunteered, and so never scored: {', '.join(labels)}.")
+
+
+def show_people(pool: Pool) -> None:
+    names = {"name": "Name", "email": "Email", "volunteer": "Has volunteered", "do_not_contact": "Do not contact"}
+    names |= {"expertise": "Known expertise", **{network: network_name(network) for network in NETWORKS}}
+    table = pool.people[list(names)].dropna(axis=1, how="all").fillna("").rename(columns=names).reset_index(names="Id")
+    if words := st.text_input("Search the list", placeholder="A name, email or handle", width=320).strip():
+        table = table[
+            pd.DataFrame({c: table[c].str.contains(words, case=False, regex=False) for c in table}).any(axis=1)
+        ]
+    st.dataframe(table.head(_PEOPLE_SHOWN), hide_index=True)
+    if len(table) > _PEOPLE_SHOWN:
+        st.caption(f"The first {_PEOPLE_SHOWN:,} of {len(table):,}. Search to find the others.")
+
+
+def show_imports() -> None:
+    accounts = state.setting("imports", [])
+    for account in accounts:
+        st.markdown(f"**{account['date']}**")
+        account_table(account["reports"])
+        if disputed := ", ".join(f"{column}: {count:,}" for column, count in account["conflicts"].items()):
+            st.caption(f"Conflicts, by column. {disputed}.")
+    if not accounts:
+        st.write("No file has been added to this project yet.")
+
+
+st.title("People")
+pool = state.pool()
+is_new = state.is_sample() or pool.people.empty
+if (conflicts := st.session_state.get(importing.DONE)) is not None:
+    st.success(
+        f"Your list is ready, with {importing.headcount(len(pool.people))} on it.", icon=":material/check_circle:"
+    )
+    show_next_steps()
+with st.expander("Bring your own list" if is_new else "Add people or files", is_new, icon=":material/upload:"):
+    if state.is_sample():
+        st.caption("Your list gets a project of its own, apart from the fictional sample. It stays on this computer.")
+    importing.choose_files()
+if importing.is_pending():
+    importing.review()
+elif len(pool.people):
+    st.subheader("The fictional sample" if state.is_sample() else "What we know")
+    show_coverage(pool)
+    columns, people, imports = st.tabs(["Which of your columns count", "Everyone on the list", "Account of imports"])
+    with columns:
+        show_columns(pool)
+    with people:
+        show_people(pool)
+    with imports:
+        show_imports()
+        conflicts_table(conflicts or [], pool)
+    if conflicts is None:
+        show_next_steps()
