@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
-from cli import rank
+from cli import collect, rank
 from core.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(rank.app, name="rank")
+app.command()(collect.collect)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,0 +1,220 @@
+"""The one HTTP client: concurrent within each host's limits, with time-outs, bounded retries and a cap on size."""
+
+import asyncio
+import json
+import time
+from collections.abc import Awaitable, Callable, Hashable
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from email.utils import parsedate_to_datetime
+from typing import Any, NamedTuple
+
+import httpx
+
+from core.collectors.accounts import NEEDS_LOGIN, Unavailable
+from core.collectors.guard import BY_HAND, Guard
+from core.errors import InputError
+
+MOST_BYTES = 8_000_000  # A full page of posts is under 1 MB.
+MOST_REDIRECTS = 4
+LONGEST_PAUSE = 16 * 60  # Mastodon's longest window is 15 minutes.
+
+
+class Patience(NamedTuple):
+    """Requests at once to a host; seconds for a whole reply; tries; and seconds before the first retry, doubling."""
+
+    at_once: int = 10
+    timeout: float = 20
+    tries: int = 4
+    backoff: float = 0.5
+
+
+class Reply(NamedTuple):
+    """`body` is None where an error's body is not JSON. `next` is the link to the following page, or ""."""
+
+    code: int
+    body: Any
+    next: str = ""
+
+    def accepted(self) -> Any:
+        """The body of a good reply; otherwise the reason, raised."""
+        if self.code in (401, 403):
+            raise Unavailable("the server shows this only to people who are logged in", NEEDS_LOGIN)
+        if self.code != 200:
+            raise Unavailable(f"the server refused the request (error {self.code})")
+        return self.body
+
+
+@dataclass
+class _Host:
+    slots: asyncio.Semaphore
+    busy: int = 0
+    paused_until: float = 0
+    failures_in_a_row: int = 0
+    last_failure: str = ""
+
+
+class Client:
+    """GETs JSON. Use it inside one event loop, and close it."""
+
+    def __init__(self, transport: httpx.AsyncBaseTransport | None = None, patience: Patience | None = None) -> None:
+        self.patience = patience or Patience()
+        self.answered = False
+        self.unreachable: set[str] = set()
+        self._hosts: dict[str, _Host] = {}
+        self._http = httpx.AsyncClient(
+            transport=transport or Guard(),
+            headers={"User-Agent": "whotoask", "Accept": "application/json", "Accept-Encoding": "gzip"},
+            timeout=httpx.Timeout(None, connect=self.patience.timeout / 4),
+        )
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    def check_online(self) -> None:
+        """Being offline is one message, not a failure for each account."""
+        if self.unreachable and not self.answered:
+            hosts = ", ".join(sorted(self.unreachable)[:3])
+            raise InputError(f"Could not reach {hosts}. Check your internet connection and try again.")
+
+    def longest_pause(self) -> tuple[float, str]:
+        """The seconds left of the longest pause that a host has asked for, and that host."""
+        now = time.monotonic()
+        return max(((host.paused_until - now, name) for name, host in list(self._hosts.items())), default=(0, ""))
+
+    async def get(self, address: str, params: dict[str, Any] | None = None, by_hand: bool = False) -> Reply:
+        """Fetch an address. `by_hand` exempts it from the guard, but not a redirect to another server."""
+        try:
+            url = httpx.URL(address).copy_merge_params(params) if params else httpx.URL(address)
+            for _ in range(MOST_REDIRECTS + 1):
+                response, content = await self._persist(url, by_hand)
+                if not response.has_redirect_location:
+                    following = response.links.get("next", {}).get("url")
+                    return Reply(response.status_code, _parsed(response, content), following or "")
+                target = url.join(response.headers["location"])
+                by_hand = by_hand and (target.scheme, target.netloc) == (url.scheme, url.netloc)
+                url = target
+        except (httpx.InvalidURL, UnicodeError) as error:
+            raise Unavailable("the server's address is not valid") from error
+        raise Unavailable("the server keeps redirecting")
+
+    async def _persist(self, url: httpx.URL, by_hand: bool) -> tuple[httpx.Response, bytes]:
+        host = self._hosts.setdefault(url.host, _Host(asyncio.Semaphore(self.patience.at_once)))
+        for attempt in range(self.patience.tries):
+            if host.failures_in_a_row >= 2 * self.patience.at_once:
+                raise Unavailable(host.last_failure)
+            await asyncio.sleep(self.patience.backoff * (2**attempt // 2))
+            code = None
+            try:
+                async with host.slots:
+                    response, content = await self._send(host, url, by_hand)
+            except (httpx.ConnectError, httpx.ConnectTimeout):
+                self.unreachable.add(url.host)
+                problem = f"{url.host} could not be reached"
+            except TimeoutError:
+                problem = f"{url.host} took too long to answer"
+            except httpx.RequestError:
+                problem = f"{url.host} sent a broken reply"
+            else:
+                code = response.status_code
+                if code != 429:
+                    host.failures_in_a_row = 0
+                if code not in (408, 429, 500, 502, 503, 504):
+                    return response, content
+                problem = f"{url.host} {'is too busy' if code == 429 else 'has a fault'} (error {code})"
+        host.failures_in_a_row += code in (None, 429)
+        host.last_failure = problem
+        raise Unavailable(problem)
+
+    async def _send(self, host: _Host, url: httpx.URL, by_hand: bool) -> tuple[httpx.Response, bytes]:
+        while (pause := host.paused_until - time.monotonic()) > 0:
+            if pause > LONGEST_PAUSE:
+                raise Unavailable(f"{url.host} asks to be left alone for {pause / 60:,.0f} minutes")
+            await asyncio.sleep(pause)
+        host.busy += 1
+        try:
+            async with (
+                asyncio.timeout(self.patience.timeout),
+                self._http.stream("GET", url, extensions={BY_HAND: by_hand}) as response,
+            ):
+                self.answered = True
+                host.paused_until = max(host.paused_until, time.monotonic() + _pause(response, host.busy - 1))
+                return response, await _read(response)
+        finally:
+            host.busy -= 1
+
+
+async def _read(response: httpx.Response) -> bytes:
+    # Layers of compression would unpack to any size before it could be measured.
+    if response.headers.get("content-encoding", "gzip").lower() not in ("gzip", "identity"):
+        raise httpx.DecodingError("An encoding that was not asked for")
+    content = bytearray()
+    async for chunk in response.aiter_bytes():
+        content += chunk
+        if len(content) > MOST_BYTES:
+            raise Unavailable("the server's reply is too large")
+    return bytes(content)
+
+
+def _parsed(response: httpx.Response, content: bytes) -> Any:
+    with suppress(ValueError, RecursionError):
+        return json.loads(content)
+    if response.is_success:
+        raise Unavailable("the server's reply could not be read")
+    return None
+
+
+def _pause(response: httpx.Response, others_under_way: int) -> float:
+    """Seconds for which a reply asks us to send nothing more, by the server's own clock where it gives one."""
+
+    def limit(name: str) -> str:
+        return response.headers.get(f"ratelimit-{name}") or response.headers.get(f"x-ratelimit-{name}", "")
+
+    now = _moment(response.headers.get("date", ""), 0) or time.time()
+    until = _moment(response.headers.get("retry-after", ""), now) if response.is_error else 0
+    remaining = limit("remaining")
+    if not until and (response.status_code == 429 or (remaining.isdecimal() and int(remaining) <= others_under_way)):
+        until = _moment(limit("reset"), now)
+    return max(until - now, 0)
+
+
+def _moment(value: str, now: float) -> float:
+    """Epoch seconds from a delay, epoch seconds (Bluesky), an ISO time (Mastodon) or an HTTP date; else 0."""
+    with suppress(ValueError):
+        return float(value) if float(value) > 1e9 else now + max(0, float(value))
+    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+        with suppress(ValueError, OverflowError):
+            return parse(value).timestamp()
+    return 0
+
+
+async def paged(
+    page: Callable[[str, int], Awaitable[tuple[Any, str]]], key: Callable[[Any], Hashable], most: int
+) -> list[Any]:
+    """Up to `most` distinct items. `page(cursor, wanted)` gives a list and the next cursor, "" at either end.
+
+    A short or empty page is not the end; a repeated cursor is, and so are five pages in a row with nothing new.
+    """
+    found: dict[Hashable, Any] = {}
+    cursor, seen, barren = "", set(), 0
+    while len(found) < most and cursor not in seen and barren < 5:
+        seen.add(cursor)
+        before = len(found)
+        batch, cursor = await page(cursor, most - before)
+        if not isinstance(batch, list):
+            raise Unavailable("the server's reply could not be read")
+        found.update((name, item) for item in batch if (name := key(item)))
+        barren = 0 if len(found) > before else barren + 1
+    return list(found.values())[:most]
+
+
+async def together(*jobs: Awaitable[Any]) -> list[Any]:
+    """Like `asyncio.gather`, but the first failure calls off the others."""
+    tasks = [asyncio.ensure_future(job) for job in jobs]
+    try:
+        return await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

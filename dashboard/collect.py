@@ -1,0 +1,214 @@
+"""The People page's collection panel. The work runs on its own thread, so it goes on whatever the tab does."""
+
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+import streamlit as st
+
+from core.collectors import evidence
+from core.collectors.accounts import COLLECTED, MOST_DEPTH, Account, Barred, Depth
+from core.errors import InputError
+from core.projects import Project
+from dashboard import state
+from dashboard.decisions import act
+from dashboard.text import plain, show_error
+
+if TYPE_CHECKING:
+    from core.collectors.run import Collection
+
+_FOUND = "collect-found"
+
+
+@dataclass
+class _Job:
+    collection: "Collection"
+    running: bool = True
+    problem: InputError | None = None
+
+
+_jobs: dict[Path, _Job] = {}  # By project folder, for all tabs.
+_starting = threading.Lock()
+
+
+def panel() -> None:
+    project = state.project()
+    job, table = _jobs.get(project.folder), evidence.statuses(project.pool())
+    st.subheader("Collect from Bluesky and Mastodon")
+    if job and job.running:
+        _progress(job)
+        return
+    if job and job.problem:
+        show_error(job.problem)
+    if state.is_sample():
+        st.caption(
+            "The sample’s people are fictional, so nobody is looked up. Bring your own list, or find people here."
+        )
+    elif table.empty:
+        st.caption("Nobody on this list has a Bluesky or Mastodon handle yet. Add some, or find people here.")
+    else:
+        _controls(project, table)
+        _statuses(table)
+    with st.expander("Find people by topic, list or followers", _FOUND in st.session_state, icon=":material/search:"):
+        _finder(project)
+
+
+@st.fragment(run_every=1)
+def _progress(job: _Job) -> None:
+    if not job.running:
+        st.rerun()
+    st.progress(job.collection.share(), plain(job.collection.line()))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Stop", icon=":material/stop:", on_click=job.collection.stop)
+        st.caption("You can use the other pages meanwhile. Stopping keeps the accounts that are done.")
+
+
+def _controls(project: Project, table: pd.DataFrame) -> None:
+    from core.collectors.run import notice
+
+    everyone, missing, barred = evidence.accounts(table), evidence.accounts(table, missing_only=True), _barred(project)
+    allowed = [account for account in everyone if not barred(account.handle)]
+    if _journal(project).exists():
+        st.info("A collection was interrupted. Start it again: finished accounts are not fetched twice.")
+    st.markdown(plain(notice(allowed, _depth())) if allowed else "Everyone with a handle is marked do not contact.")
+    with st.container(horizontal=True):
+        if missing:
+            label = f"Collect {len(missing):,} account{'s' if len(missing) > 1 else ''}"
+            st.button(label, type="primary", icon=":material/download:", on_click=act(_start, project, missing))
+        if len(missing) < len(everyone):
+            st.button("Refresh all", icon=":material/refresh:", on_click=act(_start, project, everyone))
+        with st.popover("How much", icon=":material/tune:"):
+            for part, most in _depth()._asdict().items():
+                label, key = f"Most {part} for each account", f"collect-{part}"
+                st.number_input(label, 0, MOST_DEPTH, most, 50, key=key, on_change=act(_remember_depth))
+            st.caption("More takes longer, above all on Mastodon.")
+        if evidence.has_collected(project.stored_pool()) or _journal(project).exists():
+            with st.popover("Delete collected evidence", icon=":material/delete:"):
+                st.write("The people stay on your list, and so does everything that you imported.")
+                st.button("Delete it", on_click=act(_delete, project))
+
+
+def _statuses(table: pd.DataFrame) -> None:
+    if (table["status"] == evidence.WAITING).all():
+        return
+    counts = table["status"].value_counts()
+    st.markdown("**" + ", ".join(f"{count:,} {status}" for status, count in counts.items()) + ".**")
+    shown = table.sort_values(["status", "handle"], key=lambda cells: cells.mask(cells == COLLECTED, "~"))
+    headers = {"handle": "Account", "name": "Name", "status": "Status", "detail": "Why", "source": "From", "date": "On"}
+    st.dataframe(
+        shown[list(headers)].rename(columns=headers), hide_index=True, alt="How each account’s collection ended"
+    )
+
+
+def _finder(project: Project) -> None:
+    from core.collectors import bluesky
+    from core.collectors.discover import discover
+    from core.collectors.run import notice
+
+    with st.form("collect-find", border=False):
+        query = st.text_input(
+            "A topic, a link to a Bluesky list or starter pack, or your organisation’s handle",
+            placeholder="water sanitation",
+            max_chars=300,
+        )
+        st.caption(
+            f"What you type is sent to {plain(bluesky.source())}, or to a Mastodon address’s own server, to fetch "
+            "names and bios. Nobody is added until you pick them."
+        )
+        asked = st.form_submit_button("Find people")
+    if asked:
+        st.session_state.pop(_FOUND, None)
+        st.session_state["collect-searches"] = st.session_state.get("collect-searches", 0) + 1
+        try:
+            with st.spinner("Looking…"):
+                st.session_state[_FOUND] = query, discover(query, _barred(project))
+        except InputError as error:
+            show_error(error)
+    if _FOUND not in st.session_state:
+        return
+    query, found = st.session_state[_FOUND]
+    skipped = [f"{found.skipped:,} left out, who opted out or must not be contacted."] if found.skipped else []
+    advice = "Tick those to add; the top box ticks all." if found.candidates else "Try fewer or other words."
+    st.markdown(plain(" ".join([f"{len(found.candidates):,} found.", *skipped, *found.notes, advice])))
+    if not found.candidates:
+        return
+    rows = [
+        (one.profile.name, one.profile.handle, one.profile.bio, "; ".join(group.title for group in one.found_in))
+        for one in found.candidates
+    ]
+    ticked = st.dataframe(
+        pd.DataFrame(rows, columns=["Name", "Handle", "Bio", "Found in"]),
+        key=f"collect-picks-{st.session_state['collect-searches']}",  # Ticks are positions, so each search has its own.
+        on_select="rerun",
+        hide_index=True,
+        alt="People found",
+    )
+    picked = [found.candidates[row] for row in ticked["selection"]["rows"]]
+    accounts = [Account(found.network, one.profile.handle) for one in picked]
+
+    def add() -> None:
+        from core.collectors.discover import add_picked
+
+        target = state.start_project("My list" if "/" in query else query) if state.is_sample() else project
+        target.save_pool(add_picked(target.stored_pool(), found.network, picked))
+        st.session_state.pop(_FOUND, None)
+        _start(target, accounts)
+
+    if picked:
+        st.markdown(plain(notice(accounts, _depth()) + (" They start a new project." if state.is_sample() else "")))
+    label = f"Add and collect {len(picked):,}" if picked else "Add and collect"
+    st.button(label, type="primary", disabled=not picked, on_click=act(add))
+
+
+def _start(project: Project, accounts: list[Account]) -> None:
+    from core.collectors.run import Collection
+
+    job = _Job(Collection(accounts, _depth(), _journal(project), lambda: _barred(project)))
+    with _starting:
+        if project.folder not in _jobs or not _jobs[project.folder].running:
+            _jobs[project.folder] = job
+            threading.Thread(target=_work, args=(project, job), daemon=True).start()
+
+
+def _work(project: Project, job: _Job) -> None:
+    try:
+        results, before = job.collection.run(), None
+        while before is not project.stored_pool():  # Again, if the user saved an import meanwhile.
+            before = project.stored_pool()
+            after = evidence.add(before, results)
+        project.save_pool(after)
+        _journal(project).unlink(missing_ok=True)
+    except InputError as error:
+        job.problem = InputError(str(error))  # Without the traceback, which holds what was fetched.
+    except Exception:
+        job.problem = InputError("The collection stopped because of a fault in the program. Start it again to go on.")
+        raise
+    finally:
+        job.running = False
+
+
+def _delete(project: Project) -> None:
+    _journal(project).unlink(missing_ok=True)
+    project.save_pool(evidence.delete(project.stored_pool()))
+    project.cache.clear()
+    _jobs.pop(project.folder, None)
+    st.toast("The collected evidence has been deleted.")
+
+
+def _journal(project: Project) -> Path:
+    """In the cache folder, which erasing anybody empties."""
+    return project.folder / "cache" / "collecting.jsonl"
+
+
+def _barred(project: Project) -> Barred:
+    return evidence.barred_in(project.pool(), project.erased())
+
+
+def _depth() -> Depth:
+    return Depth(*state.setting("collect_depth", []))
+
+
+def _remember_depth() -> None:
+    state.remember("collect_depth", [st.session_state[f"collect-{part}"] for part in Depth._fields])

@@ -1,0 +1,116 @@
+"""The command uses the real transport, so these lists hold only Bluesky handles, served from the loopback server."""
+
+import signal
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from cli.main import main
+from core import projects
+from core.collectors import evidence
+from core.readers import read_pool
+
+SHEET = """Contact ID,Full name,City,Job title,Bsky handle,Volunteer,Do Not Email
+007,Ida Marsh,Leeds,Nurse,@Ida.test,yes,
+008,,York,Cook,https://bsky.app/profile/jo.test,,
+009,Shy Lee,York,Clerk,shy.test,,
+010,Max Roe,Hull,Driver,marked.test,,yes
+011,No Handle,Hull,Baker,,,
+"""
+
+
+@pytest.fixture
+def sheet(networks, tmp_path):
+    networks.add("ida.test", "=1+1 is my  bio", ["Hello"], follows=["jo.test"])
+    networks.add("jo.test", "Soup robot", ["Soup"], more={"labels": [{"val": "bot"}]})
+    networks.add("shy.test", more={"labels": [{"val": "!no-unauthenticated"}]})
+    (tmp_path / "list.csv").write_text(SHEET)
+    return tmp_path / "list.csv"
+
+
+@pytest.fixture
+def command(monkeypatch, capsys):
+    def run(people, out, *options):
+        monkeypatch.setattr(sys, "argv", ["whotoask", "collect", str(people), "--out", str(out), *options])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return ended.value.code, capsys.readouterr().err
+
+    return run
+
+
+def test_the_written_pool_reads_back_with_the_users_columns_and_no_new_evidence_column(sheet, command, status):
+    out = sheet.parent / "pool"
+    code, said = command(sheet, out)
+    assert code == 0
+    assert "This fetches the public profile" in said
+    assert "shy.test: opted out" in said
+    before, after = read_pool(sheet).pool, read_pool(out).pool
+    assert after.evidence == before.evidence
+    assert after.own[["City", "Job title"]].equals(before.own[["City", "Job title"]])
+    kept = ["location", "bluesky", "volunteer", "do_not_contact"]
+    assert after.people[kept].equals(before.people[kept])
+    assert after.people.loc["008", ["name", "organisation"]].tolist() == ["Jo", "yes"]
+    assert list(status(after).values()) == ["collected", "collected", "opted out", "opted out"]
+    assert sorted(after.posts["text"]) == ["Hello", "Soup"]
+    assert "'=1+1" in (out / "people.csv").read_text()
+    assert {file.name: file.stat().st_mode & 0o777 for file in out.iterdir()} == dict.fromkeys(
+        ["people.csv", "posts.parquet", "links.parquet", "targets.parquet"], 0o600
+    )
+    deleted = evidence.delete(after)
+    assert deleted.posts.empty
+    assert "my bio" not in deleted.people.to_csv() + deleted.own.to_csv()
+
+
+def test_a_pool_is_refreshed_in_place(sheet, command, networks):
+    out = sheet.parent / "pool"
+    command(sheet, out)
+    networks.add("ida.test", "New bio", ["Newer", "Older"])
+    networks.requests.clear()
+    assert command(out, out, "--only-missing")[0] == 0
+    assert not networks.requests
+    assert command(out, out, "--posts", "1")[0] == 0
+    pool = read_pool(out).pool
+    assert sorted(pool.posts["text"]) == ["Newer", "Soup"]
+    assert pool.people.at["007", "bio"] == "New bio"
+
+
+def test_someone_erased_in_a_project_is_not_looked_up(sheet, command, networks):
+    projects.create("List", read_pool(sheet).pool).erase("008")
+    command(sheet, sheet.parent / "pool")
+    assert not [request for request in networks.requests if "jo.test" in str(request.query)]
+
+
+def test_bad_input_writes_nothing(sheet, command, networks):
+    assert command(sheet, sheet.parent) == (2, f"Error: {sheet.parent} already holds other files, which could be "
+                                            "overwritten. Give --out a new folder.\n")  # fmt: skip
+    sheet.write_text("name,email\nIda,ida@example.org\n")
+    code, said = command(sheet, sheet.parent / "pool")
+    assert code == 2
+    assert "no Bluesky or Mastodon handle" in said
+    assert not networks.requests
+    assert not (sheet.parent / "pool").exists()
+
+
+def test_a_killed_command_goes_on_where_it_was(networks, command, tmp_path):
+    handles = [networks.add(f"p{n}.test", posts=["Hello"]).handle for n in range(30)]
+    sheet, out = tmp_path / "list.csv", tmp_path / "pool"
+    sheet.write_text("person_id,bluesky\n" + "".join(f"{n:02},{handle}\n" for n, handle in enumerate(handles)))
+    reached, killed = threading.Event(), threading.Event()
+
+    def hold(request):
+        if request.query.get("actor") == handles[-1]:
+            reached.set()
+            killed.wait(60)
+
+    networks.fault = hold
+    with subprocess.Popen([sys.executable, "-m", "cli.main", "collect", sheet, "--out", out]) as process:
+        assert reached.wait(60)
+        process.send_signal(signal.SIGKILL)
+    killed.set()
+    networks.requests = []
+    assert command(sheet, out)[0] == 0
+    assert len([request for request in networks.requests if "getProfile" in request.path]) <= 10
+    assert len(read_pool(out).pool.posts) == 30
