@@ -36,23 +36,19 @@ _starting = threading.Lock()
 def panel() -> None:
     project = state.project()
     job, table = _jobs.get(project.folder), evidence.statuses(project.pool())
+    if not (job and job.running):
+        with st.expander("Find people on Bluesky by topic, list or followers", icon=":material/search:"):
+            _finder(project)
+    if table.empty or state.is_sample():
+        return
     st.subheader("Collect from Bluesky and Mastodon")
     if job and job.running:
         _progress(job)
         return
     if job and job.problem:
         show_error(job.problem)
-    if state.is_sample():
-        st.caption(
-            "The sample’s people are fictional, so nobody is looked up. Bring your own list, or find people here."
-        )
-    elif table.empty:
-        st.caption("Nobody on this list has a Bluesky or Mastodon handle yet. Add some, or find people here.")
-    else:
-        _controls(project, table)
-        _statuses(table)
-    with st.expander("Find people by topic, list or followers", _FOUND in st.session_state, icon=":material/search:"):
-        _finder(project)
+    _controls(project, table)
+    _statuses(table)
 
 
 @st.fragment(run_every=1)

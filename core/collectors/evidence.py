@@ -17,7 +17,8 @@ from core.collectors.accounts import COLLECTED, FAILED, NETWORKS, OPTED_OUT, Acc
 from core.pool import Pool
 
 WAITING = "not collected yet"
-_COLUMNS = {"status": "collection_status", "date": "updated_on", "source": "updated_from", "receipt": "updated_with"}
+# The readers take a header with "updated" in it for record-keeping, never for evidence.
+_COLUMNS = {"status": "updated_result", "date": "updated_on", "source": "updated_from", "receipt": "updated_with"}
 _PARTS = ("posts", "links", "lists")  # A refresh cannot find a person's lists again, so they are counted apart.
 _FIELDS = ("name", "bio", "organisation")
 

@@ -10,7 +10,7 @@ from core.pool.coverage import coverage, network_name
 from core.readers import Report
 from core.readers.columns import FACTORS
 from core.readers.roles import GIVES_AWAY, guess_roles
-from dashboard import importing, state
+from dashboard import collect, importing, state
 from dashboard.importing_tables import account_table, choose_roles, conflicts_table
 from dashboard.text import plain
 
@@ -125,6 +125,8 @@ with st.expander("Bring your own list" if is_new else "Add people or files", is_
     if state.is_sample():
         st.caption("Your list gets a project of its own, apart from the fictional sample. It stays on this computer.")
     importing.choose_files()
+if not importing.is_pending():
+    collect.panel()
 if importing.is_pending():
     importing.review()
 elif len(pool.people):
