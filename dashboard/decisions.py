@@ -14,6 +14,7 @@ import streamlit as st
 from core.errors import InputError
 from core.projects import VOLUNTEERING, Project, decisions, outreach, portable, tables
 from dashboard import state
+from dashboard.text import plain
 
 _MOVES_SHOWN = 20
 
@@ -104,13 +105,14 @@ def person_panel(ask: str, person_id: str) -> None:
     """One person's history on every ask, and their rights: a copy of their data, and erasure."""
     project = state.project()
     log = decisions.standing(project.log())
+    history = st.container(gap=None)
     for row in log[log["person_id"] == person_id].iloc[::-1].to_dict("records"):
         about = "" if row["ask"] == decisions.ask_name(ask) else f" ({row['ask']})"
         chance = ", picked at random" if row["random"] else ""
         line = f"{decisions.local_date(row['at'])} · {row['status'].capitalize()}{about}{chance}\n{row['note']}"
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with history.container(horizontal=True, vertical_alignment="center"):
             st.text(line.strip(), width="stretch")
-            st.button("Undo", f"undo-row-{row['id']}", type="tertiary", on_click=act(project.undo, [row["id"]]))
+            st.button("Undo", f"undo-{row['batch']}", type="tertiary", on_click=act(project.undo, [row["id"]]))
     with st.container(horizontal=True):
         st.download_button(
             "Download their data",
@@ -127,8 +129,9 @@ def person_panel(ask: str, person_id: str) -> None:
                 "This removes their details, posts, links and history from this project, and keeps them out of "
                 "later imports. **It cannot be undone.** Other projects, and files that you downloaded, keep theirs."
             )
-            erase = act(_erase, project, person_id)
-            st.button("Erase this person for good", f"erase-now-{person_id}", type="primary", on_click=erase)
+            if st.button("Erase this person for good", f"erase-now-{project.id}-{person_id}", type="primary"):
+                with st.spinner("Searching every table for them…"):
+                    act(_erase, project, person_id)()
 
 
 def people(count: int) -> str:
@@ -166,7 +169,9 @@ def _undo_button(project: Project, ask: str, key: str) -> None:
     log = log[log["ask"] == decisions.ask_name(ask)]
     if len(log):
         last = log[log["batch"] == log["batch"].iloc[-1]]
-        label = f"Undo “{last['status'].iloc[0]}” for {people(len(last))}"
+        names = project.pool().people["name"].reindex(last["person_id"]).dropna()
+        whom = names.iloc[0] if len(names) == len(last) == 1 else people(len(last))
+        label = plain(f"Undo “{last['status'].iloc[0]}” for {whom}")
         st.button(label, f"{key}-undo", type="tertiary", icon=":material/undo:", on_click=act(project.undo, last["id"]))
 
 

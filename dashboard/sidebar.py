@@ -87,7 +87,7 @@ def _manage(project: Project, names: dict[str, str]) -> None:
         on_click="ignore",
     )
     # Any project can be deleted from here, because a damaged one cannot be opened.
-    if own := [other for other in names if other != state.SAMPLE]:
+    if own := [other for other in names if other != state.SAMPLE or project.id != state.SAMPLE]:
         with st.form(f"delete-{project.id}", clear_on_submit=True):
             st.selectbox("Delete a project", own, None, names.__getitem__, key="delete-choice")
             st.checkbox("Delete its people and decisions for good", key="delete-sure")

@@ -78,7 +78,7 @@ class Cache:
             size = file.stat().st_size
             file.replace(self._folder / f"{entry}-{_checksum(file)}")
             total = 0
-            for kept in sorted(self._folder.iterdir(), key=lambda kept: -kept.stat().st_mtime_ns):
+            for kept in sorted(self._folder.glob("*-*"), key=lambda kept: -kept.stat().st_mtime_ns):
                 total += kept.stat().st_size
                 if total > DISK_BYTES:
                     kept.unlink()

@@ -23,13 +23,12 @@ def marks_to_keep(pool: Pool, person: str, mark: Marker) -> set[str]:
     return {mark("id", person)} | telling_marks(pool.people, [person], mark).get(person, set())
 
 
-def without_erased(pool: Pool, old: pd.DataFrame, erased: Collection[str], mark: Marker) -> Pool:
+def without_erased(pool: Pool, old: pd.DataFrame, erased: Collection[str], mark: Marker, searched: bool) -> Pool:
     """The pool less erased people, links to them and reposts of them, with mentions of them blanked.
 
     Somebody who was among the `old` people stays, even if a renumbered list gives them an erased person's id.
+    `searched` says that these posts, links and targets have been through here before, which saves seconds.
     """
-    if not erased:
-        return pool
     everyone, familiar = identities(pool.people), set(identities(old).values()) - {Identity("", ())}
     held = holders(everyone, mark)
     gone = {person for person, who in everyone.items() if mark("id", person) in erased and who not in familiar}
@@ -50,16 +49,14 @@ def without_erased(pool: Pool, old: pd.DataFrame, erased: Collection[str], mark:
     def blanked(texts: pd.Series) -> pd.Series:
         return _rewrite(texts, texts.str.contains(r"@|\w/"), blank)
 
-    posts = pool.posts.assign(text=blanked(pool.posts["text"]))
-    reposted = posts["text"].str.startswith(f"RT {ERASED}") | (blanked(posts["url"]) == ERASED)
-    return Pool.of(
-        pool.people.assign(bio=blanked(pool.people["bio"])),
-        posts[~reposted],
-        pool.links[~theirs(pool.links["target"]) | (pool.links["relation"] == "hashtag")],
-        pool.targets.assign(text=blanked(pool.targets["text"]))[~theirs(pool.targets["target"])],
-        pool.own.apply(blanked),
-        pool.evidence,
-    )
+    posts, links, targets = pool.posts, pool.links, pool.targets
+    if gone or not searched:
+        posts = posts.assign(text=blanked(posts["text"]))
+        posts = posts[~(posts["text"].str.startswith(f"RT {ERASED}") | (blanked(posts["url"]) == ERASED))]
+        links = links[~theirs(links["target"]) | (links["relation"] == "hashtag")]
+        targets = targets.assign(text=blanked(targets["text"]))[~theirs(targets["target"])]
+    people = pool.people.assign(bio=blanked(pool.people["bio"]))
+    return Pool.of(people, posts, links, targets, pool.own.apply(blanked), pool.evidence)
 
 
 def address_blanker(is_erased: Callable[[str], bool]) -> Callable[[str], str]:
@@ -77,8 +74,7 @@ def words_blanker(pool: Pool, person: str) -> Callable[[str], str]:
     blank, name = address_blanker(addresses.__contains__), _name_pattern(pool, person)
 
     def blanked(text: str) -> str:
-        text = ERASED if text == person or text.lower() in addresses else blank(text)
-        return name.sub(ERASED, text) if name else text
+        return name.sub(ERASED, blank(text)) if name else blank(text)
 
     return blanked
 

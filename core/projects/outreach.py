@@ -10,15 +10,15 @@ from core.pool import Pool
 from core.projects import decisions
 
 SUBJECT = "Could you help with {cause}?"
-MESSAGE = """Hello {name},
+MESSAGE = """Hello {first name},
 
 We are looking for people who could help with {cause}, and we thought of you. Would you like to hear more?
 
-Thank you,
+Thank you!
 """
 SOURCE = "our own contact list and your public posts"
 FOOTER = (
-    "Your details came from {source}. If you would rather not hear from us, or want your details deleted, "
+    "P.S. Your details came from {source}. If you would rather not hear from us, or want your details deleted, "
     "just reply and say so."
 )
 TIERS = {"Ranks 1–10": 10, "Ranks 11–40": 40, "Ranks 41–100": 100, "Below rank 100": np.inf}

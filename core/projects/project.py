@@ -140,7 +140,7 @@ class Project:
                 db.execute("UPDATE decisions SET note = blank(note) WHERE note != ''")
                 records.put(db, "settings", **_each_text(records.values(db, "settings"), blank))
                 records.put(db, "facts", erasure=secrets.token_hex(8))
-                self._save(db, erasure.without_traces(pool, person).without([person]))
+                self._save(db, erasure.without_traces(pool, person).without([person]), erasing=True)
                 for twin in {person, *pool.people.index.difference(self._stored(db).people.index)}:
                     db.execute("DELETE FROM decisions WHERE person_id = ?", [twin])
                     db.execute("DELETE FROM marks WHERE person_id = ?", [twin])
@@ -200,9 +200,11 @@ class Project:
 
         return self._once("labels_key", (sheet, facts["revision"]), digest)
 
-    def _save(self, db: sqlite3.Connection, pool: Pool) -> None:
+    def _save(self, db: sqlite3.Connection, pool: Pool, erasing: bool = False) -> None:
         facts, old, mark = records.values(db, "facts"), self._stored(db), _marker(db)
-        pool = erasure.without_erased(pool, old.people, _erased(db), mark)
+        if erased := _erased(db):
+            searched = not erasing and all(getattr(pool, name).equals(getattr(old, name)) for name in tables.BULK)
+            pool = erasure.without_erased(pool, old.people, erased, mark, searched)
         files = dict(facts["tables"])
         for name in tables.NAMES:
             frame = getattr(pool, name)
@@ -248,9 +250,9 @@ def _erased(db: sqlite3.Connection) -> set[str]:
 
 
 def _each_text(value: Any, change: Callable[[str], str]) -> Any:
-    """A JSON value with every text in it changed."""
+    """A JSON value with every text in it changed, except the keys."""
     if isinstance(value, dict):
-        return {change(name): _each_text(inner, change) for name, inner in value.items()}
+        return {name: _each_text(inner, change) for name, inner in value.items()}
     if isinstance(value, list):
         return [_each_text(inner, change) for inner in value]
     return change(value) if isinstance(value, str) else value

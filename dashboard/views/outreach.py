@@ -32,7 +32,8 @@ def name_of(person: str) -> str:
 
 def choose_people(ask: str, summary: pd.DataFrame) -> list[str]:
     """The table of people by status. Returns the ids that are ticked."""
-    status = summary["outreach_status"].fillna("note only")
+    opted_out = summary.index.isin(pool.people.index[pool.people["do_not_contact"] == "yes"])
+    status = summary["outreach_status"].fillna("note only").mask(opted_out, rules.DO_NOT_CONTACT)
     counts = status.value_counts().reindex([*rules.STATUSES, "note only"]).dropna().astype(int)
     labels = {f"{name.capitalize()} · {count}": name for name, count in counts.items()}
     only = st.pills("Show only", labels, label_visibility="collapsed")

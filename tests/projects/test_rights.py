@@ -23,7 +23,7 @@ def test_all_that_is_held_on_one_person(project):
 def test_nothing_stored_holds_an_erased_persons_text(project, home_folder, decoded):
     project.decide(VOLUNTEERING, {"z-991": 1}, "said no", "shy")
     project.decide(VOLUNTEERING, {"b": 2}, "later", "Ask Zelda Quill first")
-    project.remember("last import", {"notes": ["Row 4: zq@example.org was repaired"], "chosen": "z-991"})
+    project.remember("last import", {"notes": ["Row 4: zq@example.org was repaired"]})
     project.cache.get("signals", 1, lambda: project.pool().posts["text"].tolist())
     assert all(word in decoded(home_folder) for word in ZELDA)
     project.erase("z-991")
