@@ -12,6 +12,8 @@ import typer
 from core.errors import InputError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from core.pool import Pool
 
 
@@ -25,6 +27,11 @@ PoolPath = Annotated[
 ]
 Columns = Annotated[
     list[str] | None, typer.Option("--column", metavar="HEADER=ROLE", help="Correct what a column is taken to be.")
+]
+Out = Annotated[Path, typer.Option(help="A .csv of every candidate, or an .xlsx of the selected.")]
+IncludeKnown = Annotated[bool, typer.Option("--include-known", help="Also rank people who are already labelled.")]
+IncludeOrganisations = Annotated[
+    bool, typer.Option("--include-organisations", help="Let organisations and bots be selected.")
 ]
 
 
@@ -57,6 +64,15 @@ def check_output(out: Path, endings: tuple[str, ...], pool: Path) -> None:
     is_table = out.parent.resolve() == pool.resolve() and out.stem.lower() in COLUMNS
     if is_table or out.resolve() == pool.resolve():
         raise InputError(f"Writing {out} would overwrite your list. Give --out another name.")
+
+
+def write_list(out: Path, table: "pd.DataFrame") -> None:
+    """Write an export table: all of it as CSV, or its selected rows as XLSX."""
+    from core.ranking.export import to_csv, to_xlsx
+
+    selected = table["selected"] == "yes"
+    say(f"Selected {selected.sum():,} of {len(table):,}.")
+    write(out, to_csv(table) if out.suffix.lower() == ".csv" else to_xlsx(table[selected]))
 
 
 def write(out: Path, content: bytes) -> None:

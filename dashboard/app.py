@@ -18,7 +18,8 @@ PAGES = {
     "accuracy": "fact_check",
 }
 
-st.set_page_config("Who to Ask", ":material/diversity_3:", layout="wide")
+st.set_page_config("Who to Ask", ":material/diversity_3:", layout="wide", initial_sidebar_state=240)
+st.html("<style>.stMainBlockContainer { padding: 2.5rem 2rem 3rem; }</style>")
 page = st.navigation(
     [
         st.Page(VIEWS / f"{name}.py", title=name.title(), icon=f":material/{icon}:", default=name == "volunteers")

@@ -1,6 +1,7 @@
 """From the named features behind a score to a sentence, and to quotations."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -24,6 +25,16 @@ def features(part: str, source: str, rows: np.ndarray, amounts: sp.csr_array, na
     terms = cells.col[used]
     table = {"row": rows[cells.row[used]], "part": part, "source": source, "term": names.terms[terms]}
     return pd.DataFrame({**table, "label": names.labels[terms], "amount": cells.data[used].astype(float)})
+
+
+def strongest(amounts: sp.csr_array, count: int = 8) -> sp.csr_array:
+    """Each row's `count` largest cells and its `count` smallest: nobody reads a thousand words' worth."""
+    keep = np.ones(amounts.nnz, bool)
+    for start, end in pairwise(amounts.indptr):
+        if end - start > 2 * count:
+            keep[start + np.argsort(amounts.data[start:end], kind="stable")[count:-count]] = False
+    starts = np.r_[0, keep.cumsum()][amounts.indptr]
+    return sp.csr_array((amounts.data[keep], amounts.indices[keep], starts), shape=amounts.shape)
 
 
 def statements(part: str, rows: np.ndarray, labels: np.ndarray | str, amounts: np.ndarray) -> pd.DataFrame:

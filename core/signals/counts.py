@@ -48,10 +48,12 @@ class Counts:
         columns = np.flatnonzero(keep)
         return Counts(self.matrix[:, columns], self.terms[columns], self.labels[columns])
 
-    def tfidf(self) -> sp.csr_array:
-        """Sublinear TF-IDF, each row at unit length. An empty row stays empty."""
-        idf = 1 + np.log((1 + self.matrix.shape[0]) / (1 + self.holders), dtype=np.float32)
-        return unit_rows(with_values(self.matrix, (1 + np.log(self.matrix.data)) * idf[self.matrix.indices]))
+    def tfidf(self, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> sp.csr_array:
+        """Sublinear TF-IDF of all or some rows and columns, each row at unit length. An empty row stays empty."""
+        matrix = self.matrix if rows is None else self.matrix[rows]
+        matrix, holders = (matrix, self.holders) if columns is None else (matrix[:, columns], self.holders[columns])
+        idf = 1 + np.log((1 + self.matrix.shape[0]) / (1 + holders), dtype=np.float32)
+        return unit_rows(with_values(matrix, (1 + np.log(matrix.data)) * idf[matrix.indices]))
 
 
 def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sp.csr_array:

@@ -1,0 +1,55 @@
+"""`whotoask rank volunteers`."""
+
+from typing import Annotated
+
+import typer
+
+from cli.common import Columns, IncludeKnown, IncludeOrganisations, Out, PoolPath, check_output, load, say, write_list
+from core.errors import InputError
+
+
+def volunteers(
+    path: PoolPath,
+    out: Out,
+    cause: Annotated[str, typer.Option(help="Select only people who care about this. Commas separate causes.")] = "",
+    alpha: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="Weight on circles shared with your volunteers. Default: learned."),
+    ] = None,
+    gamma: Annotated[float | None, typer.Option(min=0, max=1, help="Select everyone with at least this score.")] = None,
+    top: Annotated[int | None, typer.Option(min=1, help="Select this many people. Default: 40.")] = None,
+    base_rate: Annotated[float | None, typer.Option(help="The true share who would volunteer, such as 0.04.")] = None,
+    include_known: IncludeKnown = False,
+    include_organisations: IncludeOrganisations = False,
+    columns: Columns = None,
+) -> None:
+    """Rank people by how likely they are to volunteer."""
+    from core.ranking import shortlist
+    from core.ranking.export import export_table
+    from core.signals import build_signals
+    from core.signals.search import search
+    from core.volunteers import CAN_CONTACT, Settings, fit_volunteers, with_cause
+
+    if gamma is not None and top is not None:
+        raise InputError("--gamma and --top both say where the short list ends. Give only one.")
+    if any(value is not None and not 0 <= value <= 1 for value in (alpha, gamma)):
+        raise InputError("--alpha and --gamma take a number from 0 to 1.")
+    check_output(out, (".csv", ".xlsx"), path)
+    pool = load(path, columns).contactable()
+    signals = build_signals(pool, say)
+    fit = fit_volunteers(pool, signals, Settings(base_rate), say)
+    if cause.strip():
+        fit = with_cause(fit, search(signals, cause))
+    ranking = fit.ranking(signals, alpha)
+    for note in ranking.notes:
+        say(note)
+    if not fit.alpha_off:
+        say(f"Weight on shared circles (α): {fit.alpha if alpha is None else alpha:g}")
+    elif alpha:
+        say(f"--alpha has no effect. {fit.alpha_off}")
+    if ranking.everyone_known:
+        say("Everyone is labelled, so everyone is ranked, each by a model that did not see their own label.")
+    if gamma is None and top is None:
+        gamma, top = fit.gamma, CAN_CONTACT if fit.gamma is None else None
+    listed = shortlist(ranking, top, gamma, include_known, ~signals.organisation | include_organisations)
+    write_list(out, export_table(ranking, listed, pool))

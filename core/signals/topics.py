@@ -1,0 +1,98 @@
+"""LDA topics: trained by gensim on a capped sample of rows, and inferred for all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+from scipy.special import digamma
+
+from core.signals.counts import Counts, binary, row_sums, scale_rows
+
+_MOST_ROWS, _MOST_TERMS, _LONGEST = 1200, 3000, 600
+_UPDATES = 5000  # rows times passes
+_TOP_WORDS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Topics:
+    """Topics are in order of coherence, the clearest first.
+
+    Attributes:
+        shares: Rows by topics. A row adds up to 1, or is all 0 if it holds no word of the model.
+        words: Each topic's most telling words, as labels by term.
+        perplexity: Of half the words of some held-out rows, given their other half; NaN if none were held out.
+    """
+
+    shares: np.ndarray
+    words: list[pd.Series]
+    perplexity: float = np.nan
+
+    @property
+    def names(self) -> list[str]:
+        return [", ".join(words.iloc[:3]) for words in self.words]
+
+
+def fit_topics(counts: Counts, count: int, held_out: float = 0.0, seed: int = 0) -> Topics:
+    """Find `count` topics, or none if there are too few words. `held_out` is the share of rows kept for perplexity."""
+    from gensim.corpora import Dictionary
+    from gensim.matutils import Sparse2Corpus
+    from gensim.models import CoherenceModel, LdaModel
+
+    holders = counts.holders * (counts.holders >= 2) * (counts.holders <= max(0.6 * counts.present.sum(), 10))
+    common = np.argsort(-holders, kind="stable")[:_MOST_TERMS]
+    counts = counts.only(np.isin(np.arange(len(holders)), common) & (holders > 0))
+    if len(counts.terms) < max(count, 2):
+        return Topics(np.zeros((counts.matrix.shape[0], 0)), [])
+    matrix = counts.matrix.sorted_indices()
+    random = np.random.default_rng(seed)
+    rows = random.permutation(np.flatnonzero(counts.present))[:_MOST_ROWS]
+    test, train = np.split(rows, [int(held_out * len(rows))])
+    # Without a cap on length, the few people who write most would choose the topics.
+    sample = scale_rows(matrix[train], np.minimum(1, _LONGEST / row_sums(matrix[train])))
+    corpus = list(Sparse2Corpus(sp.csr_matrix(sample), documents_columns=False))
+    names = dict(enumerate(map(str, range(matrix.shape[1]))))
+    passes = int(np.clip(_UPDATES // len(train), 3, 10))
+    model = LdaModel(corpus, count, names, chunksize=300, passes=passes, eval_every=None, random_state=seed)
+
+    beta = model.get_topics()
+    relevance = beta * (beta / (row_sums(sample.T) / sample.sum() + 1e-4)) ** 0.7
+    best = np.argsort(-relevance, axis=1, kind="stable")[:, :_TOP_WORDS]
+    held = list(Sparse2Corpus(sp.csr_matrix(binary(matrix[rows])), documents_columns=False))
+    dictionary = Dictionary.from_corpus(held, names)
+    judge = CoherenceModel(topics=best.astype(str).tolist(), corpus=held, dictionary=dictionary, coherence="u_mass")
+    order = np.argsort(-np.nan_to_num(judge.get_coherence_per_topic(), nan=-99), kind="stable")
+    words = [pd.Series(counts.labels[best[topic]], counts.terms[best[topic]]) for topic in order]
+    perplexity = _perplexity(matrix[test], beta, random) if len(test) else np.nan
+    return Topics(infer(matrix, model.expElogbeta)[:, order], words, perplexity)
+
+
+def tilt(shares: np.ndarray, yes: np.ndarray) -> np.ndarray | None:
+    """Each topic's mean share among the yeses over that among the rest, drawn toward 1 when they are few."""
+    groups = [shares[mask & shares.any(axis=1)] for mask in (yes, ~yes)]
+    if min(map(len, groups)) < 3:
+        return None
+    overall = np.vstack(groups).mean(axis=0)
+    ours, theirs = ((group.sum(axis=0) + 5 * overall) / (len(group) + 5) for group in groups)
+    return ours / theirs
+
+
+def infer(matrix: sp.csr_array, beta: np.ndarray, steps: int = 25) -> np.ndarray:
+    """LDA's variational E-step with gensim's default prior, for blocks of rows at once where gensim takes one."""
+    blocks = []
+    for start in range(0, matrix.shape[0], 500):
+        words = matrix[start : start + 500].toarray()
+        gamma = np.ones((len(words), len(beta)), np.float32)
+        for _ in range(steps):
+            theta = np.exp(digamma(gamma) - digamma(gamma.max(axis=1, keepdims=True)))
+            gamma = 1 / len(beta) + theta * (words / (theta @ beta + 1e-30) @ beta.T)
+        blocks.append(gamma / gamma.sum(axis=1, keepdims=True) * words.any(axis=1, keepdims=True))
+    return np.vstack(blocks)
+
+
+def _perplexity(rows: sp.csr_array, beta: np.ndarray, random: np.random.Generator) -> float:
+    words = np.rint(rows.toarray()).astype(int)
+    unseen = random.binomial(words, 0.5)
+    shares = infer(sp.csr_array((words - unseen).astype(np.float32)), beta)
+    shares[~shares.any(axis=1)] = 1 / len(beta)
+    return float(np.exp(-(unseen * np.log(shares @ beta + 1e-12)).sum() / max(unseen.sum(), 1)))

@@ -1,0 +1,78 @@
+"""Open the default method's factors into named features."""
+
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from core.ranking.reasons import features, remainder, statements, strongest
+from core.signals import SOURCES, Signals
+from core.signals.counts import row_sums
+from core.volunteers.clues import Clue, standardised
+
+
+@dataclass(frozen=True, eq=False)
+class Explainer:
+    """`amounts` is people by clues, in score units. Clues on one source stand together."""
+
+    clues: list[Clue]
+    amounts: np.ndarray
+    mix: np.ndarray
+
+    def __call__(self, signals: Signals, rows: np.ndarray) -> pd.DataFrame:
+        tables = [statements("personal", rows, "", np.zeros(len(rows)))]
+        pairs = zip(self.clues, self.amounts[rows].T, strict=True)
+        for (name, _), group in groupby(pairs, lambda pair: (pair[0].source, pair[0].columns is None)):
+            clues, amounts = zip(*group, strict=True)
+            each = sum(map(lambda clue, some: clue.share_out(signals, rows, self.mix[rows], some), clues, amounts))
+            factor, columns = clues[0].factor, clues[0].columns
+            if columns is None:
+                table = signals.measures[name]
+                above, below = ([measure_phrase(measure, up) for measure in table] for up in (True, False))
+                labels = np.where(standardised(table, name)[rows] > 0, above, below)
+                tables.append(statements(factor, rows.repeat(len(above)), labels.ravel(), each.toarray().ravel()))
+            else:
+                source, best = signals.sources[name], strongest(each)
+                named = sp.csr_array((best.data, columns[best.indices], best.indptr), (len(rows), len(source.terms)))
+                rest = f"{SOURCES[name].title}: all else"
+                tables.append(features(factor, name, rows, named, source))
+                tables.append(remainder(factor, rows, rest, sum(amounts) - row_sums(named)))
+        return pd.concat(tables, ignore_index=True)
+
+
+def measure_phrase(name: str, above: bool) -> str:
+    """How to say that someone is above or below the mean on a measure."""
+    if name.startswith("LinkedIn"):
+        return f"has {'filled in' if above else 'not filled in'} the {name}"
+    if name in _PHRASES:
+        return _PHRASES[name][not above]
+    if name.startswith("share of") or (name.startswith("“") and " and " not in name):
+        return f"has a {'higher' if above else 'lower'} {name} than most"
+    if name.startswith("“"):
+        return f"says {name} {'more' if above else 'less'} than most"
+    return f"has {'more' if above else 'fewer'} {name} than most"
+
+
+_PHRASES = {
+    "posts": ("posts more than most", "posts less than most"),
+    "words written": ("writes more than most", "writes less than most"),
+    "active days": ("is active on more days than most", "is active on fewer days than most"),
+    "active months": ("is active in more months than most", "is active in fewer months than most"),
+    "days from first post to last": ("has kept posting for a long time", "posted only for a short time"),
+    "days since last post": ("has not posted lately", "has posted lately"),
+    "days since first post": ("has been around for a long time", "is fairly new"),
+    "people mentioned": ("talks with many people", "talks with few people"),
+    "different hashtags": ("joins in on many subjects", "keeps to few subjects"),
+    "accounts followed": ("follows many accounts", "follows few accounts"),
+    "accounts reposted": ("reposts many accounts", "reposts few accounts"),
+    "pages liked": ("likes many pages", "likes few pages"),
+    "lists they are on": ("is on many lists", "is on few lists"),
+    "nonprofits followed": ("follows many nonprofits", "follows few nonprofits"),
+    "nonprofits reposted": ("reposts nonprofits", "seldom reposts nonprofits"),
+    "nonprofits liked": ("likes nonprofits' pages", "likes few nonprofits' pages"),
+    "positive words": ("writes warmly", "uses few positive words"),
+    "negative words": ("uses many negative words", "uses few negative words"),
+    "education": ("has studied for longer than most", "has studied for less time than most"),
+}

@@ -1,0 +1,63 @@
+"""Fit a method to a pool's labels, and say which rung the ranking stands on."""
+
+from dataclasses import dataclass, replace
+
+from core.errors import InputError
+from core.pool import Pool
+from core.progress import Progress, quiet
+from core.ranking import Rung
+from core.signals import Signals
+from core.volunteers.default import fit_default
+from core.volunteers.labels import Labels
+from core.volunteers.result import Fit
+
+_FEW_PEOPLE = 20
+
+
+@dataclass(frozen=True)
+class Settings:
+    """What needs a new fit when it changes.
+
+    Attributes:
+        base_rate: The true share of people who would volunteer, between 0 and 1, if the labels' share is not it.
+        hidden: Lemmas that must not count, from topics that the user switched off.
+    """
+
+    base_rate: float | None = None
+    hidden: tuple[str, ...] = ()
+
+
+def fit_volunteers(pool: Pool, signals: Signals, settings: Settings, progress: Progress = quiet) -> Fit:
+    """Learn from the pool's `volunteer` column, whatever it holds."""
+    if settings.base_rate is not None and not 0 < settings.base_rate < 1:
+        raise InputError(f"The base rate is {settings.base_rate:g}. Give a share between 0 and 1, such as 0.04 for 4%.")
+    labels = Labels.of(pool.people, signals.has_evidence)
+    if not labels.usable.any():
+        raise InputError(
+            "There is nothing to rank by: nobody who may be contacted has posts, links, a bio or a column such as "
+            "skills or job title. Add such a file, or collect from Bluesky or Mastodon."
+        )
+    progress("Weighing the evidence")
+    fit = fit_default(signals, labels, settings.base_rate, frozenset(settings.hidden))
+    return replace(fit, notes=(*_notes(labels), *fit.notes))
+
+
+def _notes(labels: Labels) -> list[str]:
+    """The first note names the rung."""
+    yes, no = ((mask & labels.usable).sum() for mask in (labels.yes, labels.no))
+    volunteers = f"{yes:,} known volunteer{'s' * int(yes != 1)}"
+    if labels.rung == Rung.FULL:
+        notes = [f"Learned from {volunteers} and {no:,} who said no. A score is the estimated chance of a yes."]
+    elif labels.rung == Rung.FEW:
+        notes = [f"Learned from {volunteers}. A score says how like them someone is; it is not a probability."]
+    else:
+        notes = [
+            "Ranked by general signs of civic involvement, as there are no labels to learn from. Type a cause to do better."
+        ]
+        if yes:
+            notes.append("Everyone with evidence is a known volunteer, so there is nobody to compare them with.")
+        elif labels.yes.any():
+            notes.append("Nothing is known about your volunteers but that they volunteer, so they teach nothing yet.")
+    if labels.usable.sum() < _FEW_PEOPLE:
+        notes.append("With so few people, take the order as a rough guide.")
+    return notes
