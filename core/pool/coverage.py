@@ -15,7 +15,7 @@ def network_name(network: str) -> str:
 def coverage(pool: Pool) -> tuple[pd.DataFrame, int]:
     """A row for each source, and the number of people with evidence from none.
 
-    `people` have evidence from the source; `waiting` have a handle there and nothing else; `posts` and `links` count rows.
+    `people` have evidence from the source; `waiting` have only a handle there; `posts` and `links` count rows.
     """
     people = pool.people
     posts, links = _per_network(pool.posts), _per_network(pool.links)

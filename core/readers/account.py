@@ -17,7 +17,7 @@ class Report:
 
     Attributes:
         kind: What it was read as, such as "people", "posts" or "X archive"; "" if it was left unread.
-        events: Action ("repaired", "merged", "skipped", "checked" or "note"), reason, how many rows, and the first of them.
+        events: Action (repaired, merged, skipped, checked or note), reason, how many rows, and the first of them.
         roles: For a sheet of people, each header's role.
         left_out: Why each column with the role "ignore" stays out of the score.
     """

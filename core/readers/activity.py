@@ -9,7 +9,7 @@ import pyarrow as pa
 from core.errors import InputError
 from core.pool import COLUMNS, RELATIONS, handles
 from core.readers.account import Report
-from core.readers.columns import alias, plain
+from core.readers.columns import plain
 
 _REQUIRED = {
     "posts": ("person_id", "text"),
@@ -23,9 +23,9 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
     """Clean one table. `ids` gives the id in the pool for each id that the table may use."""
     table = report.kind
     found: dict[str, pd.Series] = {}
+    spellings = {column.replace("_", ""): column for column in COLUMNS[table]}
     for header in frame:
-        column = "person_id" if (alias(header) or "") == ("person_id", 0) else plain(header).replace(" ", "_")
-        if column in COLUMNS[table]:
+        if column := spellings.get(plain(header).replace(" ", "")):
             found.setdefault(column, frame[header])
     for column in _REQUIRED[table]:
         if column not in found:
@@ -35,9 +35,9 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
             )
     cleaners: dict[str, Callable[[pd.Series], pd.Series]] = {
         "person_id": lambda values: clean_ids(values).map(lambda value: ids.get(value) or ids.get(value.lower())),
-        "network": lambda values: values.str.lower().replace({"x": "twitter", "bsky": "bluesky"}),
-        "kind": lambda values: values.str.lower(),
-        "relation": lambda values: values.map(lambda value: plain(value).replace(" ", "_")).where(_is_relation),
+        "network": lambda values: _keywords(values).replace({"x": "twitter", "bsky": "bluesky"}),
+        "kind": _keywords,
+        "relation": lambda values: _keywords(values).str.replace("[ -]", "_", regex=True).where(_is_relation),
         "target": _targets,
     }
     columns = found | {name: _recode(found[name], cleaners[name], name != "target") for name in found.keys() & cleaners}
@@ -110,6 +110,10 @@ def _recode(cells: pd.Series, clean: Callable[[pd.Series], pd.Series], as_catego
     small = pa.array(codes.astype(np.min_scalar_type(-len(codes) - 1)))
     rows = small.take(column.indices).fill_null(-1).to_numpy(zero_copy_only=False, writable=True)
     return pd.Series(pd.Categorical.from_codes(rows, categories, validate=False), cells.index, copy=False)
+
+
+def _keywords(values: pd.Series) -> pd.Series:
+    return values.str.normalize("NFKC").str.lower().str.rstrip(".")
 
 
 def _is_relation(values: pd.Series) -> pd.Series:

@@ -78,11 +78,8 @@ def read_export(files: list[File], report: Report) -> Gathered:
         profile_sections="; ".join(name for name, value in filled.items() if value),
     )
     skills, causes = ([next(iter(row.values())) for row in parts.get(name, [])] for name in ("skill", "cause"))
-    for kind, text in (
-        ("summary", profile.get("Summary")),
-        ("summary", ", ".join(causes)),
-        ("skills", ", ".join(skills)),
-    ):
+    lists = [("summary", profile.get("Summary", "")), ("summary", ", ".join(causes)), ("skills", ", ".join(skills))]
+    for kind, text in lists:
         if text:
             found.post(me, kind, text)
     for name, (kind, *columns) in _POSTS.items():

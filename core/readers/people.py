@@ -94,7 +94,7 @@ def _values(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
             continue
         cells = cells.str.replace(_DEFUSED, r"\1", regex=True)
         cells = cells[~cells.str.fullmatch(_UNKNOWN, case=False) | (role.endswith("name") & cells.str.istitle())]
-        lower = cells.str.lower()
+        lower = cells.str.normalize("NFKC").str.lower().str.rstrip(".!")
         if role in (*NETWORKS, "website"):
             for network, accounts in _accounts(cells, role, header, report).items():
                 fill(network, pd.Series(accounts))
@@ -108,18 +108,19 @@ def _values(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
         elif role == "organisation":
             fill(role, _yes_where(lower.str.fullmatch("organi[sz]ation|company|business|household|yes|y|true|1|x")))
         elif role == "email":
-            odd = ~cells.str.fullmatch(EMAIL)
-            emails = lower.mask(odd, lower[odd].str.extract(f"({EMAIL})")[0].str.lstrip("'"))
+            odd = ~lower.str.fullmatch(EMAIL)
+            emails = lower.mask(odd, lower[odd].str.extract(f"({EMAIL})")[0])
             report.add("repaired", f"“{header}” is not an email address, and is left blank", cells.index[emails.isna()])
-            fill(role, emails)
+            fill(role, emails.astype("str").str.lstrip("'"))
         elif role == "connections":
-            digits = cells.str.replace(r"[.,]\d\d?$|[\s,.'’+\xa0\u202f]", "", regex=True)
-            report.add("repaired", f"“{header}” is not a count, and is left blank", cells.index[~digits.str.isdigit()])
-            fill(role, digits[digits.str.isdigit()])
+            numbers = lower.str.replace(r"[,.'’ ](?=\d{3}\b)|\+$", "", regex=True).str.replace(",", ".")
+            counts = pd.to_numeric(numbers, errors="coerce").astype(float).where(lambda n: n.between(0, 1e12))
+            report.add("repaired", f"“{header}” is not a count, and is left blank", cells.index[counts.isna()])
+            fill(role, counts.dropna().round().astype(int))
         else:
             fill(role, cells.map(lambda cell: union([cell]) or None) if role in LISTS else cells)
     full = (found.pop("first_name").fillna("") + " " + found.pop("last_name").fillna("")).str.strip()
-    found["name"] = found["name"].fillna(full.mask(full == ""))
+    found["name"] = found["name"].fillna(full.mask(full == "")).str.replace(r"\s+", " ", regex=True)
     return pd.DataFrame(found)
 
 
@@ -139,10 +140,11 @@ def _ids(cells: pd.Series, header: str, report: Report) -> pd.Series:
 
 def _label(cells: pd.Series, header: str, contract: bool, report: Report) -> pd.Series:
     """Yes, no or unknown. A box that nobody ticked is no refusal, except in a pool's own `volunteer` column."""
-    if cells.str.contains(VOLUNTEER_TAG).any() and not cells.str.fullmatch("yes|no").any():
-        return _yes_where(cells.str.contains(VOLUNTEER_TAG) | cells.isin(["active", "inactive"]))
+    tagged = cells.str.contains(VOLUNTEER_TAG)
+    if tagged.any() and "volunteer" not in header.lower():
+        return _yes_where(tagged)
     unticked = cells.str.fullmatch(_UNTICKED)
-    yes = cells.str.fullmatch(rf"{_YES}|{DATE}|-1|\d[\d.,]*") & ~unticked
+    yes = tagged | cells.str.fullmatch(rf"{_YES}|{DATE}|-1|\d[\d.,]*") & ~unticked
     no = cells.str.fullmatch(_NO) | (unticked & contract)
     unclear = ~(yes | no | unticked | cells.str.fullmatch(_NOT_YET))
     report.add("repaired", f"“{header}” is neither yes nor no, and is taken as unknown", cells.index[unclear])
@@ -199,7 +201,7 @@ def _identify(people: pd.DataFrame, own: pd.DataFrame, report: Report) -> pd.Ser
 
     apart = set()
     for column, values in keys.items():
-        seen = defaultdict(list)
+        seen: dict[str, list[int]] = defaultdict(list)
         for row, value in values[values.duplicated(keep=False)].to_dict().items():
             for other in seen[value][:20]:
                 first, second = sorted((root(other), root(row)))
@@ -229,7 +231,7 @@ def _collapse(people: pd.DataFrame) -> tuple[pd.DataFrame, list[tuple[str, str, 
     again = people[people.index.duplicated(keep=False)]
     if again.empty:
         return people, []
-    kept, conflicts = _first(people), []
+    kept, conflicts = _first(people), list[tuple[str, str, str, str]]()
     kept.loc[again.index[again["volunteer"] == "yes"].unique(), "volunteer"] = "yes"
     for column in people:
         values = again[column].dropna()

@@ -91,7 +91,7 @@ def _add_activity(result: Imported, frame: pd.DataFrame, report: Report, ids: Ma
     pool, table = result.pool, report.kind
     if pool.people.empty:
         raise InputError(f"{report.name} holds {table}, but no people. Give the table of people with it.")
-    more = Pool.of(pool.people, **{table: read_activity(frame, report, ids)})  # type: ignore[arg-type]
+    more = Pool.of(pool.people, **{table: read_activity(frame, report, ids)})
     first = getattr(pool, table).empty
     result.pool = replace(pool, **{table: getattr(more, table)}) if first else merge(pool, more).pool
     result.reports.append(report)

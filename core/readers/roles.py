@@ -25,9 +25,11 @@ _BY_HEADER = {
     r"religio\w*|faith|church|parish|denomination|ethnic\w*|race|racial|caste|nationality|citizenship|immigra\w+|party"
     r"|politic\w*|vot(er|ing|ed?)|support level|union|health|medical|medication|disab\w+|diagnos\w+|allerg\w+|diet\w*"
     r"|accessibility|access needs|pregnan\w+|sexual\w*|orientation|lgbt\w*|gender|sex|pronouns?|marital|spouse|age|born"
-    r"|birth\w*|dob|criminal|convict\w+|dbs|background check|income|salary|wealth|ssn|passport|salutation|prefix": SENSITIVE,
+    r"|birth\w*|dob|criminal|convict\w+|dbs|background check|income|salary|wealth|ssn|passport|salutation"
+    r"|prefix": SENSITIVE,
     r"notes?|comments?|remarks?|memo|private|confidential|internal|password": "it holds private notes",
     r"volunteer\w* (skills?|interests?)": "personal",
+    r"(employment|work) status": "demographics",
     r"volunteer\w*|vol|shifts?|hours|status|stage|onboard\w+|induct\w+|outreach|outcome|label": GIVES_AWAY,
     r"ids?|uid|uuid|guid|leid|euid|key|ref|reference|code|token|hash|owner|username|by": "it is an identifier",
     r"\w*phone\d?|mobile|cell|fax|tel|e ?mail\d?|address\d?|street|zip|post ?code|postal|ip|latitude|longitude|gmtoff"
@@ -98,7 +100,7 @@ def mirrors(cells: pd.Series, people: pd.DataFrame) -> bool:
         hits, count = weight[holders] @ label[holders], weight[holders].sum()
         for found, among in ((hits, count), (yes.sum() - hits, len(yes) - count)):
             chance = (yes.mean() ** found) if found else 1.0
-            if chance < 1e-4 and found >= 0.95 * among and found >= 0.5 * yes.sum() and among < 0.9 * len(yes):
+            if chance < 1e-4 and found >= 0.95 * among and found >= 0.4 * yes.sum() and among < 0.9 * len(yes):
                 return True
     return False
 

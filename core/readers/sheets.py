@@ -18,7 +18,17 @@ import pyarrow.parquet as pq
 from core.errors import InputError
 from core.readers.account import Report
 from core.readers.columns import known_headers, plain
-from core.readers.files import MAX_CELL, MAX_COLUMNS, MAX_ROWS, MAX_TEXT_BYTES, MEGABYTE, File, in_zip, within
+from core.readers.files import (
+    MAX_CELL,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    MAX_SHEET_CELLS,
+    MAX_TEXT_BYTES,
+    MEGABYTE,
+    File,
+    in_zip,
+    within,
+)
 
 TEXT = (".csv", ".tsv", ".tab", ".txt", "")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -27,7 +37,7 @@ _TOP = 40
 _FEW_VALUES = {"person id", "network", "kind", "relation"}
 _FOOTER = (
     r"(?i)(grand |sub)?totals?\b|(sum|count)$|copyright\b|©|confidential\b|(report )?(generated|exported|printed)\b"
-    r"|end of\b|page \d|source:|notes?:|# |\(?\d+ (rows?|records?)\b"
+    r"|end of\b|page \d|source:|notes?:|# |```|\(?\d+ (rows?|records?)\b"
 )
 
 Sheet = tuple[pd.DataFrame, Report]
@@ -54,9 +64,9 @@ def read_sheets(file: File) -> list[Sheet]:
     if file.suffix in WORKBOOKS:
         return _workbook(file)
     text = file.text()
-    if "\0" in text[:4096] or text.startswith(("%PDF", "{\\rtf")) or re.match(r"\s*<[!?a-zA-Z]", text):
+    if text.count("\0", 0, 4096) > 4 or text.startswith(("%PDF", "{\\rtf")) or re.match(r"\s*<[!?a-zA-Z]", text):
         raise InputError(f"{file.name} is not a table of text. Open it in a spreadsheet and save it as CSV or XLSX.")
-    return [_grid(_split(text, file), Report(str(file.name)), file.name.stem)]
+    return [_grid(_split(text.replace("\0", ""), file), Report(str(file.name)), file.name.stem)]
 
 
 def json_records(file: File, report: Report) -> dict[int, dict[str, Any]]:
@@ -125,8 +135,7 @@ def _workbook(file: File) -> list[Sheet]:
 
     data = file.load()
     if data.startswith(b"PK"):
-        unpacked = sum(member.size for member in in_zip(file))
-        within(unpacked // MEGABYTE, MAX_TEXT_BYTES // MEGABYTE, "MB unpacked", file.name)
+        _check_size(file)
     sheets = []
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -142,6 +151,16 @@ def _workbook(file: File) -> list[Sheet]:
             "Open it in a spreadsheet and save it as XLSX or CSV, without a password."
         ) from error
     return sheets
+
+
+def _check_size(workbook: File) -> None:
+    """A sheet is read as a full rectangle, so one stray cell in the far corner would take all the memory there is."""
+    members = in_zip(workbook)
+    within(sum(member.size for member in members) // MEGABYTE, MAX_TEXT_BYTES // MEGABYTE, "MB unpacked", workbook.name)
+    for sheet in (member for member in members if member.name.parent.name == "worksheets"):
+        if corner := re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)"', sheet.load(4096)):
+            columns = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
+            within(columns * int(corner[2]), MAX_SHEET_CELLS, "cells in a sheet, counting empty ones", workbook.name)
 
 
 def _cell(value: object) -> str:
@@ -235,7 +254,7 @@ def _grid(rows: Iterator[list[str]], report: Report, name: str) -> Sheet:
 def _footers(frame: pd.DataFrame, filled: pd.Series, width: int) -> pd.Series:
     """Thin rows that read like a total or a notice, and the one-cell rows that close a report with such a notice."""
     thin = frame[(filled > 0) & (filled <= max(2, width // 2))]
-    first = thin[0]
+    first = thin.get(0, pd.Series(dtype="str"))
     for column in thin.columns[1:4]:
         first = first.fillna(thin[column])
     worded = (first.str.match(_FOOTER) & ~first.str.contains(r"\w@\w")).reindex(frame.index, fill_value=False)

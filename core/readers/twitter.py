@@ -96,7 +96,7 @@ def _account(found: Gathered, user: Record) -> tuple[str, str]:
 
 
 def _handle(user: Record) -> str:
-    return user.get("screen_name", user.get("username", "")).lower()
+    return (user.get("screen_name") or user.get("username", "")).lower()
 
 
 def _text(tweet: Record) -> str:

@@ -1,0 +1,35 @@
+import pytest
+
+from core.pool import handles
+
+
+@pytest.mark.parametrize(
+    ("text", "network", "handle"),
+    [
+        ("https://bsky.app/profile/Ana.Example.org/post/3k", "bluesky", "ana.example.org"),
+        ("@ana.bsky.social", "bluesky", "ana.bsky.social"),
+        ("did:plc:abc123", "bluesky", "did:plc:abc123"),
+        ("@Ana@Hills.example", "mastodon", "ana@hills.example"),
+        ("https://hills.example/@ana/1234", "mastodon", "ana@hills.example"),
+        ("https://other.example/@ana@hills.example", "mastodon", "ana@hills.example"),
+        ("https://mobile.twitter.com/Ana_B?s=20", "twitter", "ana_b"),
+        ("facebook.com/profile.php?id=100012", "facebook", "100012"),
+        ("https://uk.linkedin.com/in/zo%C3%AB-lee/", "linkedin", "zoë-lee"),
+    ],
+)
+def test_text_that_shows_its_network(text, network, handle):
+    assert handles.recognise(text) == (network, handle)
+    assert handles.parse(text, network) == handle == handles.parse(handle, network)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["ana", "ana@example.org", "https://example.org", "https://medium.com/@ana", "x.com/i/lists/1", "netflix.com/ana"],
+)
+def test_text_that_does_not(text):
+    assert handles.recognise(text) is None
+
+
+@pytest.mark.parametrize("text", ["n/a", "none", "Ana Bell", "https://facebook.com/ana", ""])
+def test_what_is_no_handle(text):
+    assert handles.parse(text, "twitter") is None
