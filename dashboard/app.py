@@ -19,7 +19,9 @@ PAGES = {
 }
 
 st.set_page_config("Who to Ask", ":material/diversity_3:", layout="wide", initial_sidebar_state=240)
-st.html("<style>.stMainBlockContainer { padding: 2.5rem 2rem 3rem; }</style>")
+st.html(
+    "<style>.stMainBlockContainer { padding: 1.5rem 3.5rem 3rem 2rem; } .stAppHeader { background: none; pointer-events: none; } .stAppHeader * { pointer-events: none; } .stAppHeader button { pointer-events: auto; }</style>"
+)
 page = st.navigation(
     [
         st.Page(VIEWS / f"{name}.py", title=name.title(), icon=f":material/{icon}:", default=name == "volunteers")

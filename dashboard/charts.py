@@ -19,7 +19,7 @@ _MORE = ("#999933", "#7B68C8", "#44AA99", "#AA4499", "#DDCC77", "#CC6677", "#5A9
 _SOURCES |= dict(zip((name for name in SOURCES if name not in _SOURCES), _MORE, strict=True))
 COLOURS = {"demographics": ORANGE, "personal": BLUE, "activators": GREEN, "social_pressure": PINK}
 COLOURS |= {f"from_{name}": colour for name, colour in _SOURCES.items()}
-_LEGEND = {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
+_LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
 
 
 def show(figure: go.Figure, alt: str, key: str | None = None) -> None:

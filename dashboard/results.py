@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -142,16 +143,16 @@ def _table(ranking: Ranking, rows: pd.DataFrame, ask: str) -> None:
     table = pd.DataFrame({"Rank": rows["rank"], "Name": card.names(ids), "Status": status, "Score": rows["score"]})
     st.dataframe(
         table.assign(Why=reasons_for(ranking, rows)).drop(columns=[] if status.notna().any() else "Status"),
-        height=min(len(rows), 13) * 35 + 38,
-        row_height=35,
+        height=min(len(rows), 8) * 64 + 38,
+        row_height=64,
         hide_index=True,
         column_config={
             "Rank": st.column_config.NumberColumn(width=48),
-            "Name": st.column_config.TextColumn(width=130),
+            "Name": st.column_config.TextColumn(width=110),
             "Score": st.column_config.ProgressColumn(
-                min_value=0, max_value=1, format="%.2f", width=90, color=charts.TEAL
+                min_value=0, max_value=1, format="%.2f", width=80, color=charts.TEAL
             ),
-            "Why": st.column_config.TextColumn(width=900),
+            "Why": st.column_config.TextColumn(width=330),
         },
         key=key,
         on_select=pick,
@@ -169,7 +170,7 @@ def _export(ranking: Ranking, listed: pd.DataFrame, ask: str) -> None:
         for title, ending, write in (("Excel", "xlsx", to_xlsx), ("CSV", "csv", to_csv)):
             st.download_button(
                 f"{decisions.people(len(rows))} as {title}",
-                lambda write=write: write(export_table(ranking, rows, pool, more)),
+                partial(lambda write: write(export_table(ranking, rows, pool, more)), write),
                 f"{name}.{ending}",
                 on_click="ignore",
                 width="stretch",
@@ -184,9 +185,7 @@ def _moves(chosen: pd.Index, ask: str) -> None:
     st.session_state[f"chosen-{ask}"] = before, now
     for verb, colour, ids in (("Joined", "green", now[~now.isin(before)]), ("Left", "gray", before[~before.isin(now)])):
         if len(ids):
-            st.markdown(
-                f":{colour}-badge[{verb} the short list: {len(ids):,}] :small[{plain(card.some_names(ids, _NAMED_MOVES))}]"
-            )
+            st.markdown(f":{colour}-badge[{verb}: {len(ids):,}] :small[{plain(card.some_names(ids, _NAMED_MOVES))}]")
 
 
 def _searchable() -> pd.Series:

@@ -26,7 +26,7 @@ def export_table(ranking: Ranking, listed: pd.DataFrame, pool: Pool, more: pd.Da
     table = table.join(listed[["rank", "score"]]).assign(selected=_yes_no(listed["selected"]), tier=listed["tier"])
     if ranking.matches is not None and ranking.topic is None:
         table["matches_cause"] = _yes_no(ranking.matches[rows])
-    table = table.join(ranking.parts.iloc[rows].astype(float).round(DECIMALS).where(listed["score"].notna(), axis=0))
+    table = table.join(ranking.parts.iloc[rows].astype(float).round(DECIMALS).add(0).where(listed["score"].notna(), axis=0))
     table["why"] = reasons_for(ranking, listed[listed["selected"]])
     if more is not None:
         table = table.join(more)

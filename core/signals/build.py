@@ -1,5 +1,6 @@
 """Turn a pool into the counts and measures that every model starts from."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -103,17 +104,18 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     """Read every text and link once."""
     people, size = pool.people, (len(pool.people), len(pool.posts))
     progress(f"Reading {len(pool.posts):,} posts" if len(pool.posts) else "Reading the list")
-    tokens, reposts = tokenize(pool.posts["text"]), is_repost(pool.posts)
+    reposts = is_repost(pool.posts)
     author = pool.posts["person_id"].cat.codes.to_numpy()
     wrote, passed_on = (tally(author[rows], np.flatnonzero(rows), size) for rows in (~reposts, reposts))
-
-    def read_words() -> tuple[Counts, pd.DataFrame]:
-        return lemmatise(tokens.words), habits.style(wrote, tokens, habits.post_marks(tokens))
+    tokens = tokenize(pool.posts["text"])
 
     progress("Following links and mentions")
-    (posts, style), links = in_parallel(lambda job: job(), (read_words, lambda: gather_links(pool, tokens, reposts)))
+    with ThreadPoolExecutor(1) as thread:
+        gathering = thread.submit(gather_links, pool, tokens, reposts)
+        posts, style = lemmatise(tokens.words), habits.style(wrote, tokens, habits.post_marks(tokens))
+    links = gathering.result()
     activity = habits.activity(pool, wrote + passed_on, row_sums(tokens.words.matrix) * ~reposts, links.held)
-    tokens = None
+    del tokens
 
     progress("Reading bios")
     described = links.target_rows >= 0
@@ -132,7 +134,7 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
         "activity": activity,
         "style": style,
         "profile": habits.profile(people),
-        "nonprofits": habits.nonprofit_ties(links.held, nonprofit, described),
+        "nonprofits": habits.nonprofit_ties(links.held, nonprofit, described).join(habits.volunteering(pool)),
     }
     for name in _COLUMNS_OF:
         sources[name], measures[name] = own_columns(pool, SOURCES[name].factor)

@@ -15,6 +15,7 @@ from core.signals.wordlists import SLANG
 
 SECTIONS = ("summary", "interest", "language", "education", "skill", "honor")
 _MOST_KINDS = 12
+_PROFILE_KINDS = ("summary", "position", "skills", "volunteering")
 _EDUCATION = (  # from the lowest level up
     r"school|secondary|gcse|ged\b|a.level",
     r"college|associate|diploma|vocational|apprentice",
@@ -52,9 +53,15 @@ def activity(pool: Pool, wrote: sp.csr_array, lengths: np.ndarray, held: dict[st
     author, size = pool.posts["person_id"].cat.codes.to_numpy(), len(pool.people)
     posts = row_sums(wrote)
     counts = {"posts": posts, "words written": wrote @ lengths}
-    kinds = pool.posts["kind"].value_counts().drop("", errors="ignore").sort_index().nlargest(_MOST_KINDS)
+    kinds = (
+        pool.posts["kind"]
+        .value_counts()
+        .drop(["", *_PROFILE_KINDS], errors="ignore")
+        .sort_index()
+        .nlargest(_MOST_KINDS)
+    )
     for kind in kinds.index[kinds > 0] if (kinds > 0).sum() > 1 else ():
-        counts[f"posts of the kind “{kind}”"] = np.bincount(author[pool.posts["kind"] == kind], minlength=size)
+        counts[f"{kind} posts"] = np.bincount(author[pool.posts["kind"] == kind], minlength=size)
     table = pd.DataFrame(counts).where(pd.Series(posts > 0), axis=0)
 
     dated = pool.posts["created_at"].notna().to_numpy()
@@ -96,6 +103,16 @@ def nonprofit_ties(held: dict[str, Counts], nonprofit: np.ndarray, described: np
         table[f"nonprofits {verb}"] = typical
         table[f"share of nonprofits among accounts {verb}"] = typical / np.maximum(known, 1)
     return pd.DataFrame(table)
+
+
+def volunteering(pool: Pool) -> pd.DataFrame:
+    """How many volunteering roles each person lists, among those whose LinkedIn profile is known."""
+    kind, author = pool.posts["kind"], pool.posts["person_id"].cat.codes.to_numpy()
+    roles, known = (
+        np.bincount(author[rows], minlength=len(pool.people))
+        for rows in (kind == "volunteering", kind.isin(_PROFILE_KINDS))
+    )
+    return pd.DataFrame({"volunteering roles": np.where(known > 0, roles, np.nan)})
 
 
 def background(people: pd.DataFrame) -> pd.DataFrame:

@@ -82,7 +82,7 @@ def gather_links(pool: Pool, tokens: Tokens, reposts: np.ndarray) -> Links:
     target_rows = np.full(len(terms) + 1, -1, np.int32)  # the extra cell takes the targets that nobody holds
     target_rows[number[described, in_targets]] = np.arange(len(targets))
     owners = tally(number[owned, in_handles], owner.to_numpy(), shape[::-1])
-    direct = sum(held[relation].matrix @ owners for relation in ("follows", "followed_by", "mentions", "reposts"))
+    direct: sp.csr_array = sum(held[name].matrix @ owners for name in ("follows", "followed_by", "mentions", "reposts"))
     knows = sp.triu(direct + direct.T, 1, format="csr")
     return Links(held, target_rows[:-1], binary(sp.csr_array(knows + knows.T)))
 

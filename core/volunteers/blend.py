@@ -5,6 +5,7 @@ from scipy.special import expit, logit
 
 from core.volunteers.labels import Folds
 
+FLOOR = 0.015
 _STEPS = 25
 
 
@@ -16,9 +17,10 @@ def rate_of(yes: np.ndarray, weights: np.ndarray) -> float:
 def logistic(
     x: np.ndarray, yes: np.ndarray, weights: np.ndarray, prior: np.ndarray, stiffness: float, doubt: np.ndarray
 ) -> np.ndarray:
-    """Minimise Σ weight · log-loss + stiffness/2 · |w - prior|² + doubt · w over w ≥ 0, by projected Newton steps.
+    """Minimise Σ weight · log-loss + stiffness/2 · |w - prior|² + doubt · w over w ≥ FLOOR, by projected Newton steps.
 
-    A clue may be ignored but never reversed: out of fold, a useless clue looks slightly worse than chance.
+    A clue is never reversed, since out of fold a useless one looks slightly worse than chance. Nor is it dropped:
+    faint clues still order the people whom the strong ones leave tied.
     Returns w, then the intercept's distance from the log-odds of the rate of yeses.
     """
     rate = rate_of(yes, weights)
@@ -30,17 +32,18 @@ def logistic(
         z = x @ w + logit(rate)
         return weights @ (np.logaddexp(0, z) - yes * z) + ridge @ (w - centre) ** 2 / 2 + cost @ w
 
-    w = centre
+    lowest = np.where(bounded, FLOOR, -np.inf)
+    w = np.maximum(centre, lowest)
     for _ in range(_STEPS):
         p = expit(x @ w + logit(rate))
         gradient = x.T @ (weights * (p - yes)) + ridge * (w - centre) + cost
-        free = ~bounded | (w > 0) | (gradient < 0)
+        free = (w > lowest) | (gradient < 0)
         if np.abs(gradient[free]).max() < 1e-6:
             break
         step = np.zeros_like(w)
         curvature = x[:, free].T * (weights * p * (1 - p)) @ x[:, free] + np.diag(ridge[free])
         step[free] = np.linalg.solve(curvature, gradient[free])
-        trials = (np.maximum(w - step / 2**halvings, np.where(bounded, 0, -np.inf)) for halvings in range(20))
+        trials = (np.maximum(w - step / 2**halvings, lowest) for halvings in range(20))
         now = loss(w)
         w = next((trial for trial in trials if loss(trial) <= now), w)
     return w

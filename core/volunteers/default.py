@@ -16,7 +16,7 @@ from core.volunteers.result import FACTORS, Fit
 
 TYPICAL_SCORE = 0.2  # where the scale is centred when it cannot be a probability
 ALPHAS = np.linspace(0, 1, 21)
-_PAPER_ALPHA, _ALPHA_COST = 0.05, 6  # moving α by 1 must gain this much log-likelihood
+_PAPER_ALPHA = 0.05
 _PRIOR_YESES = 30  # with this many yeses, what is assumed of volunteers in general counts half
 _DOUBT = {Rung.FULL: 0.3, Rung.FEW: 1.5}  # standard errors by which a clue must help before it gets any weight
 _WORK, _MOST_REPEATS = 8_000_000, 4  # cells times repeats: small pools can average over several deals of the folds
@@ -79,4 +79,6 @@ def _supported_alpha(p_user: np.ndarray, p_net: np.ndarray, yes: np.ndarray, wei
     """The α under which the out-of-fold scores make the labels most likely, starting from the paper's."""
     mixed = (np.outer(1 - ALPHAS, p_user) + np.outer(ALPHAS, p_net)).clip(1e-9, 1 - 1e-9)
     likelihood = np.log(np.where(yes, mixed, 1 - mixed)) @ weights
-    return round(float(ALPHAS[np.argmax(likelihood - _ALPHA_COST * np.abs(ALPHAS - _PAPER_ALPHA))]), 2)
+    distance = np.abs(ALPHAS - _PAPER_ALPHA)
+    cost = (distance > 1e-9) + 5 * distance  # the gain in log-likelihood that a move must bring
+    return round(float(ALPHAS[np.argmax(likelihood - cost)]), 2)

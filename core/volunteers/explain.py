@@ -10,6 +10,7 @@ import scipy.sparse as sp
 from core.ranking.reasons import features, remainder, statements, strongest
 from core.signals import SOURCES, Signals
 from core.signals.counts import row_sums
+from core.signals.wordlists import PRONOUNS
 from core.volunteers.clues import Clue, standardised
 
 
@@ -26,7 +27,9 @@ class Explainer:
         pairs = zip(self.clues, self.amounts[rows].T, strict=True)
         for (name, _), group in groupby(pairs, lambda pair: (pair[0].source, pair[0].columns is None)):
             clues, amounts = zip(*group, strict=True)
-            each = sum(map(lambda clue, some: clue.share_out(signals, rows, self.mix[rows], some), clues, amounts))
+            each: sp.csr_array = sum(
+                map(lambda clue, some: clue.share_out(signals, rows, self.mix[rows], some), clues, amounts)
+            )
             factor, columns = clues[0].factor, clues[0].columns
             if columns is None:
                 table = signals.measures[name]
@@ -48,15 +51,28 @@ def measure_phrase(name: str, above: bool) -> str:
         return f"has {'filled in' if above else 'not filled in'} the {name}"
     if name in _PHRASES:
         return _PHRASES[name][not above]
-    if name.startswith("share of") or (name.startswith("“") and " and " not in name):
-        return f"has a {'higher' if above else 'lower'} {name} than most"
-    if name.startswith("“"):
+    if name in PRONOUNS:
         return f"says {name} {'more' if above else 'less'} than most"
+    if name.startswith("“"):  # one of the user's columns
+        return f"has a {'higher' if above else 'lower'} {name} than most"
     return f"has {'more' if above else 'fewer'} {name} than most"
 
 
 _PHRASES = {
     "posts": ("posts more than most", "posts less than most"),
+    "post posts": ("starts many conversations", "starts few conversations"),
+    "status posts": ("posts many updates", "posts few updates"),
+    "reply posts": ("often replies to others", "seldom replies to others"),
+    "comment posts": ("often comments", "seldom comments"),
+    "repost posts": ("often reposts", "seldom reposts"),
+    "share posts": ("often shares others' posts", "seldom shares others' posts"),
+    "link posts": ("often shares links", "seldom shares links"),
+    "photo posts": ("often shares photos", "seldom shares photos"),
+    "volunteering roles": ("lists volunteering on LinkedIn", "lists no volunteering on LinkedIn"),
+    **{
+        f"share of nonprofits among accounts {done}": (f"largely {does} nonprofits", f"mostly {does} other accounts")
+        for done, does in (("followed", "follows"), ("reposted", "reposts"), ("liked", "likes"))
+    },
     "words written": ("writes more than most", "writes less than most"),
     "active days": ("is active on more days than most", "is active on fewer days than most"),
     "active months": ("is active in more months than most", "is active in fewer months than most"),

@@ -53,7 +53,12 @@ def page() -> None:
     signals, people = analysis.signals(), state.pool().people
     sources = [name for name in TEXTS if name in signals.sources]
     source = sources and st.segmented_control(
-        "Topics in", sources, default=sources[0], format_func=TEXTS.get, required=True, label_visibility="collapsed"
+        "Topics in",
+        sources,
+        default=sources[0],
+        format_func=TEXTS.__getitem__,
+        required=True,
+        label_visibility="collapsed",
     )
     if off := state.setting("topics off", []):
         st.button(f"Switch all topics back on ({len(off)} off)", on_click=state.remember, args=("topics off", []))

@@ -71,7 +71,7 @@ def page() -> None:
 
     alpha_slot, gamma_slot = st.columns(2, gap="large")
     with alpha_slot:
-        hint = "At 0 only the person counts. At 1, only how far their follows, hashtags and likes overlap your volunteers'."
+        hint = "At 0 only the person counts. At 1, only the follows, hashtags and likes that they share."
         slider = partial(st.slider, min_value=0.0, max_value=1.0, step=0.05, help=hint, disabled=bool(fit.alpha_off))
         alpha = slider(ALPHA) if fit.alpha_off else kept(slider, ALPHA, "alpha", fit.alpha)
     ranking, cut = fit.ranking(signals, alpha), state.setting("volunteers cut", {"top": CAN_CONTACT})
