@@ -26,9 +26,9 @@ def show() -> None:
         st.selectbox("Project", names, format_func=names.__getitem__, key="project-choice", on_change=act(_switch))
         # The keys change with the project, which closes the menus after a switch.
         with st.container(horizontal=True):
-            with st.popover("New", icon=":material/add:", key=f"new-{project.id}"):
-                _new()
-            with st.popover("Manage", icon=":material/folder:", key=f"manage-{project.id}"):
+            with st.popover("New", width="stretch", key=f"new-{project.id}"):
+                _new(project)
+            with st.popover("Manage", width="stretch", key=f"manage-{project.id}"):
                 _manage(project, names)
         st.caption("Your work is saved on this computer as you go.")
 
@@ -41,11 +41,12 @@ def _switch() -> None:
         state.switch(chosen)
 
 
-def _new() -> None:
+def _new(project: Project) -> None:
     with st.form("new-project", clear_on_submit=True, border=False):
         st.text_input("Name of the new project", max_chars=80, placeholder="Spring appeal", key="new-name")
         st.form_submit_button("Start an empty project", on_click=act(_start))
-    key = f"project-file-{st.session_state.get('project-files', 0)}"
+    # A new key empties the uploader. Otherwise the browser offers the same file again at the next click.
+    key = f"project-file-{project.id}-{st.session_state.get('project-files', 0)}"
 
     def open_file() -> None:
         st.session_state["project-files"] = st.session_state.get("project-files", 0) + 1

@@ -12,7 +12,7 @@ from core.pool import Pool
 from core.projects import Project, home
 
 T = TypeVar("T")
-SAMPLE, SAMPLE_NAME = "sample", "Sample (fictional people)"
+SAMPLE, SAMPLE_NAME = "sample", "Sample (fictional)"
 # Session keys of an error and a passing message, which the sidebar shows on the next run.
 PROBLEM, NEWS = "project_problem", "project_news"
 _OPEN = "open_project"

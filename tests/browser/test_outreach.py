@@ -83,4 +83,4 @@ def test_from_short_list_to_answer_backup_and_erasure(app, tmp_path):
     app.get_by_text("Delete its people and decisions for good").click()
     press(app, re.compile("Delete$"))
     expect(app.get_by_text("Nobody has a status yet")).to_be_visible()
-    assert [entry.name for entry in projects.listing()] == ["Club", "Sample (fictional people)"]
+    assert [entry.name for entry in projects.listing()] == ["Club", "Sample (fictional)"]
