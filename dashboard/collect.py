@@ -94,7 +94,11 @@ def _statuses(table: pd.DataFrame) -> None:
     shown = table.sort_values(["status", "handle"], key=lambda cells: cells.mask(cells == COLLECTED, "~"))
     headers = {"handle": "Account", "name": "Name", "status": "Status", "detail": "Why", "source": "From", "date": "On"}
     st.dataframe(
-        shown[list(headers)].rename(columns=headers), hide_index=True, alt="How each account’s collection ended"
+        shown[list(headers)].rename(columns=headers),
+        column_config={"Why": st.column_config.Column(width=380 if table["detail"].any() else "small")},
+        height=250 if len(shown) > 6 else "auto",
+        hide_index=True,
+        alt="How each account’s collection ended",
     )
 
 
@@ -138,6 +142,7 @@ def _finder(project: Project) -> None:
         pd.DataFrame(rows, columns=["Name", "Handle", "Bio", "Found in"]),
         key=f"collect-picks-{st.session_state['collect-searches']}",  # Ticks are positions, so each search has its own.
         on_select="rerun",
+        column_config={"Bio": st.column_config.Column(width=330), "Found in": st.column_config.Column(width=240)},
         hide_index=True,
         alt="People found",
     )
@@ -153,7 +158,9 @@ def _finder(project: Project) -> None:
         _start(target, accounts)
 
     if picked:
-        st.markdown(plain(notice(accounts, _depth()) + (" They start a new project." if state.is_sample() else "")))
+        st.markdown(
+            plain(notice(accounts, _depth()) + (" These people get a new project." if state.is_sample() else ""))
+        )
     label = f"Add and collect {len(picked):,}" if picked else "Add and collect"
     st.button(label, type="primary", disabled=not picked, on_click=act(add))
 
@@ -163,7 +170,7 @@ def _start(project: Project, accounts: list[Account]) -> None:
 
     job = _Job(Collection(accounts, _depth(), _journal(project), lambda: _barred(project)))
     with _starting:
-        if project.folder not in _jobs or not _jobs[project.folder].running:
+        if not ((earlier := _jobs.get(project.folder)) and earlier.running):
             _jobs[project.folder] = job
             threading.Thread(target=_work, args=(project, job), daemon=True).start()
 
@@ -176,6 +183,7 @@ def _work(project: Project, job: _Job) -> None:
             after = evidence.add(before, results)
         project.save_pool(after)
         _journal(project).unlink(missing_ok=True)
+        _jobs.pop(project.folder, None)
     except InputError as error:
         job.problem = InputError(str(error))  # Without the traceback, which holds what was fetched.
     except Exception:

@@ -48,11 +48,37 @@ class Reply(NamedTuple):
 
 @dataclass
 class _Host:
+    """`quota_ends_at` is the count of requests `sent` at which to wait until `resets`. Times are monotonic."""
+
     slots: asyncio.Semaphore
-    busy: int = 0
+    sent: int = 0
+    finished: int = 0
+    quota_ends_at: int = 0
+    resets: float = 0
     paused_until: float = 0
     failures_in_a_row: int = 0
     last_failure: str = ""
+
+    def pause(self) -> float:
+        """Seconds until another request may be sent."""
+        return max(self.paused_until, self.resets if self.sent >= self.quota_ends_at else 0) - time.monotonic()
+
+    def heed(self, response: httpx.Response, finished_before: int) -> None:
+        """Note a reply's limits, by the server's own clock where it gives one.
+
+        Only the requests that had finished before this one was sent are sure to be counted in what it says remains.
+        """
+
+        def limit(name: str) -> str:
+            return response.headers.get(f"ratelimit-{name}") or response.headers.get(f"x-ratelimit-{name}", "")
+
+        now = _moment(response.headers.get("date", ""), 0) or time.time()
+        offset, reset = time.monotonic() - now, _moment(limit("reset"), now)
+        if response.is_error:
+            until = _moment(response.headers.get("retry-after", ""), now) or reset * (response.status_code == 429)
+            self.paused_until = max(self.paused_until, until + offset)
+        if limit("remaining").isdecimal():
+            self.quota_ends_at, self.resets = finished_before + 1 + int(limit("remaining")), reset + offset
 
 
 class Client:
@@ -80,8 +106,7 @@ class Client:
 
     def longest_pause(self) -> tuple[float, str]:
         """The seconds left of the longest pause that a host has asked for, and that host."""
-        now = time.monotonic()
-        return max(((host.paused_until - now, name) for name, host in list(self._hosts.items())), default=(0, ""))
+        return max(((host.pause(), name) for name, host in list(self._hosts.items())), default=(0, ""))
 
     async def get(self, address: str, params: dict[str, Any] | None = None, by_hand: bool = False) -> Reply:
         """Fetch an address. `by_hand` exempts it from the guard, but not a redirect to another server."""
@@ -128,21 +153,22 @@ class Client:
         raise Unavailable(problem)
 
     async def _send(self, host: _Host, url: httpx.URL, by_hand: bool) -> tuple[httpx.Response, bytes]:
-        while (pause := host.paused_until - time.monotonic()) > 0:
+        while (pause := host.pause()) > 0:
             if pause > LONGEST_PAUSE:
                 raise Unavailable(f"{url.host} asks to be left alone for {pause / 60:,.0f} minutes")
-            await asyncio.sleep(pause)
-        host.busy += 1
+            await asyncio.sleep(min(pause, 0.25))  # A reply still on its way may show more room.
+        host.sent += 1
+        finished_before = host.finished
         try:
             async with (
                 asyncio.timeout(self.patience.timeout),
                 self._http.stream("GET", url, extensions={BY_HAND: by_hand}) as response,
             ):
                 self.answered = True
-                host.paused_until = max(host.paused_until, time.monotonic() + _pause(response, host.busy - 1))
+                host.heed(response, finished_before)
                 return response, await _read(response)
         finally:
-            host.busy -= 1
+            host.finished += 1
 
 
 async def _read(response: httpx.Response) -> bytes:
@@ -163,20 +189,6 @@ def _parsed(response: httpx.Response, content: bytes) -> Any:
     if response.is_success:
         raise Unavailable("the server's reply could not be read")
     return None
-
-
-def _pause(response: httpx.Response, others_under_way: int) -> float:
-    """Seconds for which a reply asks us to send nothing more, by the server's own clock where it gives one."""
-
-    def limit(name: str) -> str:
-        return response.headers.get(f"ratelimit-{name}") or response.headers.get(f"x-ratelimit-{name}", "")
-
-    now = _moment(response.headers.get("date", ""), 0) or time.time()
-    until = _moment(response.headers.get("retry-after", ""), now) if response.is_error else 0
-    remaining = limit("remaining")
-    if not until and (response.status_code == 429 or (remaining.isdecimal() and int(remaining) <= others_under_way)):
-        until = _moment(limit("reset"), now)
-    return max(until - now, 0)
 
 
 def _moment(value: str, now: float) -> float:

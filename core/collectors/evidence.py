@@ -27,6 +27,9 @@ def column(network: str, fact: str) -> str:
     return f"{network}_{_COLUMNS[fact]}"
 
 
+HEADERS = [column(network, fact) for network in NETWORKS for fact in _COLUMNS]
+
+
 def statuses(pool: Pool) -> pd.DataFrame:
     """A row for each account in the pool: person_id, name, network, handle, status, detail, source and date."""
     tables = []
@@ -55,7 +58,7 @@ def barred_in(pool: Pool, erased: Barred) -> Barred:
 
 
 def has_collected(pool: Pool) -> bool:
-    return any(column(network, fact) in pool.own for network in NETWORKS for fact in _COLUMNS)
+    return any(header in pool.own for header in HEADERS)
 
 
 def add(pool: Pool, results: Iterable[Result]) -> Pool:
@@ -88,8 +91,8 @@ def delete(pool: Pool) -> Pool:
     """The pool less all that was collected. People stay on the list, with their handles."""
     for network in NETWORKS:
         pool = _forget(pool, network, pool.people.index.tolist(), _PARTS)
-    ours = [column(network, fact) for network in NETWORKS for fact in _COLUMNS]
-    return replace(pool, own=pool.own.drop(columns=ours, errors="ignore"))
+    evidence = {header: factor for header, factor in pool.evidence.items() if header not in HEADERS}
+    return replace(pool, own=pool.own.drop(columns=HEADERS, errors="ignore"), evidence=evidence)
 
 
 def _add(pool: Pool, network: str, results: Mapping[str, Result]) -> Pool:

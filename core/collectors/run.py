@@ -24,7 +24,9 @@ def notice(accounts: Iterable[Account], depth: Depth) -> str:
     hosts = _by_host(accounts)
     places = []
     if on_bluesky := len(hosts.pop("", ())):
-        places.append(f"{_count(on_bluesky, 'Bluesky account')} from {bluesky.source()}")
+        also = " (and their opt-out settings from plc.directory and their own hosts)"
+        also = also if bluesky.server() == bluesky.PUBLIC_SERVER else ""
+        places.append(f"{_count(on_bluesky, 'Bluesky account')} from {bluesky.source()}{also}")
     if hosts:
         names = ", ".join(list(hosts)[:3]) + (f" and {len(hosts) - 3:,} more" if len(hosts) > 3 else "")
         places.append(f"{_count(sum(map(len, hosts.values())), 'Mastodon account')} from their own servers ({names})")
