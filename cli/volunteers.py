@@ -1,11 +1,63 @@
 """`whotoask rank volunteers`."""
 
-from typing import Annotated
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.common import Columns, IncludeKnown, IncludeOrganisations, Out, PoolPath, check_output, load, say, write_list
+from cli.common import (
+    Columns,
+    IncludeKnown,
+    IncludeOrganisations,
+    Method,
+    Out,
+    PoolPath,
+    check_output,
+    load,
+    say,
+    write_list,
+)
 from core.errors import InputError
+
+if TYPE_CHECKING:
+    from core.volunteers.paper import PaperSettings
+
+
+class Learner(StrEnum):
+    BOOSTING = "boosting"
+    FOREST = "forest"
+    SVM = "svm"
+
+
+MethodOption = Annotated[Method, typer.Option(help="The default, or the published method.")]
+LearnerOption = Annotated[Learner | None, typer.Option(help="For the paper's method. Default: boosting.")]
+Liwc = Annotated[Path | None, typer.Option(metavar="FILE.dic", help="For the paper's method: your LIWC dictionary.")]
+Nonprofits = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="For the paper's method: nonprofits' handles, one a line.")
+]
+Sensitive = Annotated[
+    bool,
+    typer.Option(
+        "--sensitive",
+        help="For the paper's method: let gender, relationship status, and words on religion, politics, health, "
+        "ethnicity and sexuality count.",
+    ),
+]
+
+
+def paper_settings(
+    used: bool, learner: Learner | None, sensitive: bool, liwc: Path | None, nonprofits: Path | None
+) -> "PaperSettings | None":
+    """The paper's options, with their files checked before the slow work starts."""
+    from core.volunteers.paper import PaperSettings
+
+    given = {"--learner": learner, "--sensitive": sensitive, "--liwc": liwc, "--nonprofits": nonprofits}
+    if not used:
+        if option := next(filter(given.get, given), None):
+            raise InputError(f"{option} belongs to the paper's method. Add --method paper, or leave it out.")
+        return None
+    return PaperSettings.read(str(learner or Learner.BOOSTING), sensitive, liwc, nonprofits)
 
 
 def volunteers(
@@ -17,8 +69,15 @@ def volunteers(
         typer.Option(min=0, max=1, help="Weight on circles shared with your volunteers. Default: learned."),
     ] = None,
     gamma: Annotated[float | None, typer.Option(min=0, max=1, help="Select everyone with at least this score.")] = None,
-    top: Annotated[int | None, typer.Option(min=1, help="Select this many people. Default: 40.")] = None,
+    top: Annotated[
+        int | None, typer.Option(min=1, help="Select this many people. Default: 40; for the paper's method, γ = 0.43.")
+    ] = None,
     base_rate: Annotated[float | None, typer.Option(help="The true share who would volunteer, such as 0.04.")] = None,
+    method: MethodOption = Method.DEFAULT,
+    learner: LearnerOption = None,
+    liwc: Liwc = None,
+    nonprofits: Nonprofits = None,
+    sensitive: Sensitive = False,
     include_known: IncludeKnown = False,
     include_organisations: IncludeOrganisations = False,
     columns: Columns = None,
@@ -35,9 +94,10 @@ def volunteers(
     if any(value is not None and not 0 <= value <= 1 for value in (alpha, gamma)):
         raise InputError("--alpha and --gamma take a number from 0 to 1.")
     check_output(out, (".csv", ".xlsx"), path)
+    paper = paper_settings(method == Method.PAPER, learner, sensitive, liwc, nonprofits)
     pool = load(path, columns).contactable()
     signals = build_signals(pool, say)
-    fit = fit_volunteers(pool, signals, Settings(base_rate), say)
+    fit = fit_volunteers(pool, signals, Settings(base_rate, paper=paper), say)
     if cause.strip():
         fit = with_cause(fit, search(signals, cause))
     ranking = fit.ranking(signals, alpha)

@@ -9,6 +9,7 @@ from core.ranking import Rung
 from core.signals import Signals
 from core.volunteers.default import fit_default
 from core.volunteers.labels import Labels
+from core.volunteers.paper import PaperSettings, fit_paper
 from core.volunteers.result import Fit
 
 _FEW_PEOPLE = 20
@@ -21,10 +22,12 @@ class Settings:
     Attributes:
         base_rate: The true share of people who would volunteer, between 0 and 1, if the labels' share is not it.
         hidden: Lemmas that must not count, from topics that the user switched off.
+        paper: The choices within the paper's method, to use it in place of the default.
     """
 
     base_rate: float | None = None
     hidden: tuple[str, ...] = ()
+    paper: PaperSettings | None = None
 
 
 def fit_volunteers(pool: Pool, signals: Signals, settings: Settings, progress: Progress = quiet) -> Fit:
@@ -38,8 +41,11 @@ def fit_volunteers(pool: Pool, signals: Signals, settings: Settings, progress: P
             "skills or job title. Add such a file, or collect from Bluesky or Mastodon."
         )
     progress("Weighing the evidence")
-    fit = fit_default(signals, labels, settings.base_rate, frozenset(settings.hidden))
-    return replace(fit, notes=(*_notes(labels), *fit.notes))
+    if settings.paper:
+        fit = fit_paper(pool, signals, settings.paper, settings.base_rate, frozenset(settings.hidden), progress)
+    else:
+        fit = fit_default(signals, labels, settings.base_rate, frozenset(settings.hidden))
+    return replace(fit, notes=(*_notes(fit.labels), *fit.notes))
 
 
 def _notes(labels: Labels) -> list[str]:
