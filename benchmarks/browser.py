@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
@@ -60,6 +61,52 @@ def visit(page: Page, name: str) -> None:
     """Go to a page by its name in the navigation."""
     page.get_by_test_id("stSidebarNav").get_by_role("link", name=name).click()
     settle(page)
+
+
+def upload(page: Page, file: Path) -> None:
+    """Start a project from a file, taking the guessed columns."""
+    visit(page, "People")
+    page.get_by_test_id("stMain").locator("input[type=file]").set_input_files(file)
+    page.get_by_role("button", name="Start a project with these people").click()
+    page.get_by_text("Your list is ready").wait_for()
+
+
+def type_in(page: Page, label: str, text: str) -> None:
+    page.get_by_label(label, exact=True).fill(text)
+    page.keyboard.press("Enter")
+    settle(page)
+
+
+def nudge(page: Page, slider: str, key: str) -> None:
+    """Move a slider with the keyboard."""
+    page.get_by_role("slider", name=slider).press(key)
+    page.wait_for_timeout(300)  # Streamlit waits for more keys
+    settle(page)
+
+
+def table_names(page: Page) -> list[str]:
+    """The names in the visible rows of the ranked table, from what it tells a screen reader."""
+    page.wait_for_timeout(400)  # which lags behind what is drawn
+    return page.locator(".st-key-ranked td[aria-colindex='3']").all_text_contents()
+
+
+def click_row(page: Page, row: int) -> None:
+    page.locator(".st-key-ranked .dvn-scroller").click(position={"x": 130, "y": 60 + 64 * row})
+    settle(page)
+
+
+def card_name(page: Page) -> str:
+    return page.locator(".st-key-card-name").inner_text().strip()
+
+
+def download(page: Page, button: str) -> Path:
+    """Export the short list."""
+    page.get_by_role("button", name="Export").click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name=button).click()
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name=button).wait_for(state="hidden")
+    return started.value.path()
 
 
 def _listening(port: int) -> bool:

@@ -8,7 +8,7 @@ from core.errors import InputError
 from dashboard import sidebar
 from dashboard.text import show_error
 
-VIEWS = Path(__file__).parent / "views"
+HERE = Path(__file__).parent
 PAGES = {
     "people": "group",
     "volunteers": "volunteer_activism",
@@ -18,15 +18,13 @@ PAGES = {
     "accuracy": "fact_check",
 }
 
-st.set_page_config("Who to Ask", ":material/diversity_3:", layout="wide", initial_sidebar_state=240)
-st.html(
-    "<style>.stMainBlockContainer { padding: 1.5rem 3.5rem 3rem 2rem; } .stAppHeader { background: none; pointer-events: none; } .stAppHeader * { pointer-events: none; } .stAppHeader button { pointer-events: auto; }</style>"
-)
+st.set_page_config("Who to Ask", HERE / "icon.svg", layout="wide", initial_sidebar_state=250)
+st.html(HERE / "style.css")
 page = st.navigation(
     [
-        st.Page(VIEWS / f"{name}.py", title=name.title(), icon=f":material/{icon}:", default=name == "volunteers")
+        st.Page(HERE / f"views/{name}.py", title=name.title(), icon=f":material/{icon}:", default=name == "volunteers")
         for name, icon in PAGES.items()
-        if (VIEWS / f"{name}.py").exists()
+        if (HERE / f"views/{name}.py").exists()
     ]
 )
 try:

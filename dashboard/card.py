@@ -37,7 +37,6 @@ def show(
     person, place = pool.people.loc[listed.index[0]], listed.iloc[0]
     row, scored = int(place["row"]), pd.notna(place["rank"])
     with st.container(gap=None, key="card"):
-        st.html("<style>.st-key-card-name span { font-size: 1.3rem; font-weight: 600; }</style>")
         st.container(key="card-name").text(names(listed.index).iloc[0])
         badges = [f":primary-badge[Rank {place['rank']:,}]"] if scored else []
         badges.append(f":gray-badge[{place['tier']}]")

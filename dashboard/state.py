@@ -66,8 +66,8 @@ def forget() -> None:
 
 
 def pool() -> Pool:
-    """The pool to rank and show: with the labels that decisions had given at the last re-rank."""
-    return project().pool()
+    """The pool to rank, in the order of the signals, with the labels that decisions had given at the last re-rank."""
+    return project().pool_to_rank()
 
 
 def stored_pool() -> Pool:

@@ -55,9 +55,13 @@ class Project:
     def pool(self) -> Pool:
         """The pool with the labels that decisions had given at the last re-rank, and every do not contact."""
         with records.transaction(self.folder) as db:
+            return self._labelled(db, "labelled", self._stored(db))
+
+    def pool_to_rank(self) -> Pool:
+        """The same, less those whom the user's files mark do not contact, as the command line has it."""
+        with records.transaction(self.folder) as db:
             stored = self._stored(db)
-            key = (self._labels_key(db), records.values(db, "facts")["evidence_key"])
-            return self._once("labelled", key, lambda: decisions.labelled(stored, self._log(db)))
+            return self._labelled(db, "to rank", self._once("contactable", stored, stored.contactable))
 
     def evidence_key(self) -> str:
         return self._facts()["evidence_key"]
@@ -181,6 +185,9 @@ class Project:
             return Pool.of(**{"people": pd.DataFrame(), **frames}, evidence=facts["evidence"])
 
         return self._once("stored", (files, facts["evidence"]), load)
+
+    def _labelled(self, db: sqlite3.Connection, name: str, pool: Pool) -> Pool:
+        return self._once(name, (pool, self._labels_key(db)), lambda: decisions.labelled(pool, self._log(db)))
 
     def _log(self, db: sqlite3.Connection) -> pd.DataFrame:
         def load() -> pd.DataFrame:

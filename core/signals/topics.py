@@ -1,5 +1,6 @@
 """LDA topics: trained by gensim on a capped sample of rows, and inferred for all."""
 
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,10 +8,10 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.special import digamma
 
-from core.signals.counts import Counts, binary, row_sums, scale_rows
+from core.signals.counts import Counts, binary, row_sums, scale_rows, unit_rows, with_values
 
 _MOST_ROWS, _MOST_TERMS, _LONGEST = 1200, 3000, 600
-_UPDATES = 5000  # rows times passes
+_UPDATES = 3000  # rows times passes
 _TOP_WORDS = 12
 
 
@@ -48,12 +49,14 @@ def fit_topics(counts: Counts, count: int, held_out: float = 0.0, seed: int = 0)
     random = np.random.default_rng(seed)
     rows = random.permutation(np.flatnonzero(counts.present))[:_MOST_ROWS]
     test, train = np.split(rows, [int(held_out * len(rows))])
+    count = min(count, len(train))
     # Without a cap on length, the few people who write most would choose the topics.
     sample = scale_rows(matrix[train], np.minimum(1, _LONGEST / row_sums(matrix[train])))
     corpus = list(Sparse2Corpus(sp.csr_matrix(sample), documents_columns=False))
     names = dict(enumerate(map(str, range(matrix.shape[1]))))
-    passes = int(np.clip(_UPDATES // len(train), 3, 10))
-    model = LdaModel(corpus, count, names, chunksize=300, passes=passes, eval_every=None, random_state=seed)
+    passes = int(np.clip(_UPDATES // len(train), 3, 6))
+    eta = 1 / count + _seeds(sample, count, seed)
+    model = LdaModel(corpus, count, names, passes=passes, update_every=0, eta=eta, eval_every=None, random_state=seed)
 
     beta = model.get_topics()
     relevance = beta * (beta / (row_sums(sample.T) / sample.sum() + 1e-4)) ** 0.7
@@ -65,6 +68,20 @@ def fit_topics(counts: Counts, count: int, held_out: float = 0.0, seed: int = 0)
     words = [pd.Series(counts.labels[best[topic]], counts.terms[best[topic]]) for topic in order]
     perplexity = _perplexity(matrix[test], beta, random) if len(test) else np.nan
     return Topics(infer(matrix, model.expElogbeta)[:, order], words, perplexity)
+
+
+def _seeds(words: sp.csr_array, count: int, seed: int) -> np.ndarray:
+    """A prior count for each topic and word, from a matrix factorisation. From a random start, LDA on a few hundred
+    people merges some themes and leaves other topics empty."""
+    from sklearn.decomposition import NMF
+    from sklearn.exceptions import ConvergenceWarning
+
+    # A word that someone used once says little about their themes.
+    idf = np.log1p(words.shape[0] / (1 + row_sums(binary(words).T)))
+    tfidf = unit_rows(with_values(words, np.log1p(words.data) ** 2 * idf[words.indices]))
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        factors = NMF(count, init="nndsvda", max_iter=40, random_state=seed).fit(tfidf).components_ ** 2 + 1e-12
+    return 0.3 * row_sums(words.T) * factors / factors.sum(axis=0)
 
 
 def tilt(shares: np.ndarray, yes: np.ndarray) -> np.ndarray | None:

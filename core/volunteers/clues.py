@@ -17,6 +17,7 @@ from core.volunteers.labels import Folds
 MEASURE_FACTORS = {"background": "demographics", "tags": "activators"}  # the rest are personal attributes
 MEASURE_PRIOR = 0.4
 _FEWEST_HOLDERS = 3
+_NOTHING = 1e-12
 _SHARES = ("style",)
 _SCREEN = 2  # standard errors by which a term must be over-represented among volunteers
 _RIDGE, _RIDGE_STEPS = 4, 4
@@ -75,6 +76,12 @@ def standardised(table: pd.DataFrame, group: str) -> np.ndarray:
     return np.nan_to_num((x - np.nanmean(x, axis=0)) * inverse(spread * (spread > 1e-9))).clip(-4, 4)
 
 
+def per_spread(values: np.ndarray) -> np.ndarray:
+    """What scales each column to unit variance; 0 for one that varies only by rounding."""
+    spread = values.std(axis=0, keepdims=True)
+    return inverse(spread * (spread > 1e-6))
+
+
 def measure_clues(signals: Signals, yes: np.ndarray, folds: Folds) -> list[Clue]:
     """A ridge regression on each group of measures; and plain activity and nonprofit ties, which need no labels."""
     clues = []
@@ -90,7 +97,7 @@ def measure_clues(signals: Signals, yes: np.ndarray, folds: Folds) -> list[Clue]
             models.append((np.column_stack([_ridge(x, yes, each * present) for each in folds.weights.T]), 0.0))
         for weights, prior in models:
             raw = folds.out_of_fold(x @ weights)
-            clues.append(Clue(group, None, weights, raw, raw * inverse(raw[present].std(keepdims=True)), prior))
+            clues.append(Clue(group, None, weights, raw, raw * per_spread(raw[present]), prior))
     return clues
 
 
@@ -115,10 +122,10 @@ def term_clues(signals: Signals, name: str, hidden: frozenset[str], surprise: np
     clues = []
     for weights, prior in models:
         each = x @ weights
-        scale = inverse(each[present].std(axis=0))  # so that the fits agree in scale
+        scale = per_spread(each[present])  # so that the fits agree in scale
         raw = folds.out_of_fold(each * scale)
         value = np.arcsinh((raw - raw[present].mean()) * present * 2)
-        value *= inverse(value[present].std(keepdims=True))
+        value *= per_spread(value[present])
         clues.append(Clue(name, columns, weights * scale, raw, value, prior))
     return clues
 
@@ -145,10 +152,10 @@ def _sparse_ridge(x: sp.csr_array, target: np.ndarray, weights: np.ndarray) -> n
     solution, direction, size = np.zeros_like(residual), residual, (residual**2).sum(axis=0)
     for _ in range(_RIDGE_STEPS):
         pushed = x.T @ (weights * _centred(x @ direction, weights)) + _RIDGE * direction
-        step = size * inverse((direction * pushed).sum(axis=0))
+        step = size / ((direction * pushed).sum(axis=0) + _NOTHING)
         solution, residual = solution + step * direction, residual - step * pushed
         size, before = (residual**2).sum(axis=0), size
-        direction = residual + size * inverse(before) * direction
+        direction = residual + size / (before + _NOTHING) * direction
     return solution
 
 

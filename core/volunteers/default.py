@@ -9,7 +9,7 @@ from core.signals import Signals
 from core.signals.counts import in_parallel, inverse
 from core.volunteers.blend import blend, in_score_units, rate_of
 from core.volunteers.circles import Circles, pressure
-from core.volunteers.clues import MEASURE_PRIOR, Clue, measure_clues, term_clues
+from core.volunteers.clues import MEASURE_PRIOR, Clue, measure_clues, per_spread, term_clues
 from core.volunteers.explain import Explainer
 from core.volunteers.labels import Folds, Labels
 from core.volunteers.result import FACTORS, Fit
@@ -19,7 +19,7 @@ ALPHAS = np.linspace(0, 1, 21)
 _PAPER_ALPHA = 0.05
 _PRIOR_YESES = 30  # with this many yeses, what is assumed of volunteers in general counts half
 _DOUBT = {Rung.FULL: 0.3, Rung.FEW: 1.5}  # standard errors by which a clue must help before it gets any weight
-_WORK, _MOST_REPEATS = 8_000_000, 4  # cells times repeats: small pools can average over several deals of the folds
+_WORK, _MOST_REPEATS = 8_000_000, 6  # cells times repeats: small pools can average over several deals of the folds
 
 
 def fit_default(signals: Signals, labels: Labels, base_rate: float | None, hidden: frozenset[str]) -> Fit:
@@ -47,7 +47,7 @@ def fit_default(signals: Signals, labels: Labels, base_rate: float | None, hidde
         return Fit(labels, user, explain, pd.DataFrame(index=signals.ids))
     pulls = pressure(circles, yes, folds)
     total = pulls.sum(axis=1, keepdims=True)
-    value = np.arcsinh(total * inverse(total.std(keepdims=True)))
+    value = np.arcsinh(total * per_spread(total))
     net_terms, net_shift = blend(value, yes, folds, prior=np.full(1, 0.5), stiffness=2, doubt=np.zeros(1))
     net = in_score_units(pulls * net_terms * inverse(total), centre + net_shift)
     p_user, p_net = (expit(logit(seen) + b + t.sum(axis=1)) for t, b in ((terms, shift), (net_terms, net_shift)))

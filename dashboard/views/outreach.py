@@ -9,7 +9,7 @@ from core.projects import decisions as rules
 from core.ranking import export
 from dashboard import decisions, state
 
-project, pool = state.project(), state.pool()
+project, pool = state.project(), state.project().pool()
 log = rules.standing(project.log())
 
 

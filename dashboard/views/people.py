@@ -114,7 +114,7 @@ def show_imports() -> None:
 
 
 st.title("People")
-pool = state.pool()
+pool = state.project().pool()
 is_new = state.is_sample() or pool.people.empty
 if (conflicts := st.session_state.get(importing.DONE)) is not None:
     st.success(

@@ -1,0 +1,71 @@
+import zipfile
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.browser import card_name, click_row, download, nudge, settle, table_names, type_in, upload, visit
+
+HOSTILE = "![x](http://127.0.0.1:9/a.png) <img src='http://127.0.0.1:9/b.png'> <a href='http://127.0.0.1:9'>c</a> **d**"
+
+
+def test_sliders_move_the_list_but_not_the_selection(app):
+    expect(app.get_by_text("Fictional sample")).to_be_visible()
+    before = table_names(app)
+    click_row(app, 3)
+    assert card_name(app) == before[3]
+    expect(app.get_by_text("Volunteers most like them")).to_be_visible()
+
+    nudge(app, "(α)", "End")
+    assert table_names(app)[3] != before[3]
+    assert card_name(app) == before[3]
+    expect(app.get_by_text("Joined:")).to_be_visible()
+
+    type_in(app, "I can contact", "12")
+    app.reload()
+    expect(app.get_by_text("12 people.")).to_be_visible()
+    settle(app)
+    rows = pd.read_csv(download(app, "as CSV"))
+    assert rows["name"].tolist()[:5] == table_names(app)[:5]
+    assert len(rows) == 12
+    np.testing.assert_allclose(rows["baseline"] + rows["social_pressure"], rows["score"], atol=1e-6)
+
+    nudge(app, "(γ)", "Home")
+    assert int(app.get_by_label("I can contact").input_value()) > 400
+    for tab, charts in (("What counts", 2), ("Curves", 3)):
+        app.get_by_role("tab", name=tab).click()
+        expect(app.get_by_test_id("stPlotlyChart")).to_have_count(charts)
+
+
+def test_a_switched_off_topic_is_kept_and_changes_the_ranking(app):
+    before = pd.read_csv(download(app, "as CSV"))["score"]
+    visit(app, "Topics")
+    app.get_by_label("Name", exact=True).first.fill("Good neighbours")
+    app.keyboard.press("Enter")
+    settle(app)
+    app.get_by_text("Counts in the volunteer ranking").first.click()
+    settle(app)
+    app.reload()
+    expect(app.get_by_label("Name", exact=True).first).to_have_value("Good neighbours")
+    expect(app.get_by_text("(1 off)")).to_be_visible()
+    visit(app, "Volunteers")
+    assert not before.equals(pd.read_csv(download(app, "as CSV"))["score"])
+
+
+def test_hostile_text_stays_text_from_upload_to_download(app, tmp_path):
+    ids = [str(number) for number in range(12)]
+    people = pd.DataFrame({"person_id": ids, "name": HOSTILE, "bio": HOSTILE, HOSTILE: "=1+1"})
+    posts = pd.DataFrame({"person_id": ids, "text": f"I volunteer {HOSTILE}", "kind": ["post", HOSTILE] * 6})
+    with zipfile.ZipFile(tmp_path / "pool.zip", "w") as pool:
+        pool.writestr("people.csv", people.assign(volunteer=["yes"] * 3 + [""] * 9).to_csv(index=False))
+        pool.writestr("posts.csv", posts.to_csv(index=False))
+    upload(app, tmp_path / "pool.zip")
+    visit(app, "Volunteers")
+    assert card_name(app) == HOSTILE
+    type_in(app, "I can contact", "5")
+    for tab in ("Details", "Decide", "Why", "What counts", "Short list"):
+        app.get_by_role("tab", name=tab).click()
+        settle(app)
+        assert not app.locator("img[src*='127.0.0.1:9/'], a[*|href$='127.0.0.1:9']").count()
+    assert set(pd.read_csv(download(app, "as CSV"))[HOSTILE]) == {"'=1+1"}
+    assert set(pd.read_excel(download(app, "as Excel"), engine="calamine")[HOSTILE]) == {"=1+1"}

@@ -1,0 +1,92 @@
+"""The default method's fast routines against slow, obvious ones."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse as sp
+from scipy.optimize import minimize
+from scipy.special import expit, logit
+
+from core.signals.counts import unit_rows
+from core.volunteers import Fit, clues, curves
+from core.volunteers.blend import FLOOR, in_score_units, logistic, rate_of
+from core.volunteers.circles import SPREAD, Circles
+from core.volunteers.labels import Folds, Labels
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(0)
+
+
+def labels_of(yes):
+    return Labels(yes, ~yes, np.zeros(len(yes), bool), np.ones(len(yes), bool))
+
+
+def test_spreading_equals_the_dense_inverse(random):
+    shared = {name: unit_rows(sp.csr_array((random.random((30, 12)) < 0.2).astype(float))) for name in "ab"}
+    w = sum((b @ b.T).toarray() for b in shared.values())
+    np.fill_diagonal(w, 0)
+    scale = w.sum(axis=1) ** -0.5
+    seeds = random.normal(size=(30, 2))
+    f = np.linalg.solve(np.eye(30) - SPREAD * scale[:, None] * w * scale, seeds)
+    np.testing.assert_allclose(seeds + sum(Circles(shared).spread(seeds, steps=50)), f, atol=1e-6)
+
+
+def test_the_blend_reaches_the_bounded_optimum(random):
+    x, weights = random.normal(size=(200, 4)), random.choice([0.5, 1], 200)
+    yes = random.random(200) < expit(x @ [1.5, -1, 0, 0.5] - 1)
+    prior, doubt = np.array([0, 0.4, 0, 0.2]), np.array([1, 0, 3, 1])
+
+    def objective(w):
+        p = expit(x @ w[:4] + w[4] + logit(rate_of(yes, weights)))
+        loss = -weights @ np.log(np.where(yes, p, 1 - p))
+        return loss + 5 / 2 * ((w[:4] - prior) ** 2).sum() + 0.05 * w[4] ** 2 + doubt @ w[:4]
+
+    best = minimize(objective, np.ones(5), bounds=[(FLOOR, None)] * 4 + [(None, None)], tol=1e-12).x
+    np.testing.assert_allclose(logistic(x, yes, weights, prior, 5, doubt), best, atol=1e-4)
+
+
+def test_sparse_ridge_converges_to_scikit_learn(random, monkeypatch):
+    from sklearn.linear_model import Ridge
+
+    monkeypatch.setattr(clues, "_RIDGE_STEPS", 10)
+    x, weights = sp.random_array((40, 10), density=0.4, rng=0, format="csr"), random.choice([0, 0.5, 1], (40, 1))
+    target = clues._centred(random.normal(size=(40, 1)), weights)
+    expected = Ridge(clues._RIDGE).fit(x.toarray(), target[:, 0], weights[:, 0]).coef_
+    np.testing.assert_allclose(clues._sparse_ridge(x, target, weights)[:, 0], expected, atol=1e-6)
+
+
+def test_shares_of_measures_are_shaps_values(sample_signals, random):
+    import shap
+
+    x = clues.standardised(sample_signals.measures["style"], "style")
+    weights, rows = random.normal(size=x.shape[1]), np.arange(len(x))
+    clue = clues.Clue("style", None, weights[:, None], x @ weights, x @ weights)
+    ours = clue.share_out(sample_signals, rows, np.ones((len(x), 1)), clue.value).toarray()
+    theirs = shap.LinearExplainer((weights, 0.0), np.zeros((1, x.shape[1]))).shap_values(x)
+    np.testing.assert_allclose(ours, theirs, atol=1e-9)
+
+
+def test_score_units_add_up_and_keep_their_signs(random):
+    terms = np.vstack([random.normal(size=(50, 3)) * 3, [1, -1, 0]])
+    parts = in_score_units(terms, -1.2)
+    np.testing.assert_allclose(expit(-1.2) + parts.sum(axis=1), expit(-1.2 + terms.sum(axis=1)))
+    assert (np.sign(parts) == np.sign(terms)).all()
+
+
+def test_nobody_is_scored_by_a_fit_that_saw_them(random):
+    labels = labels_of(random.random(103) < 0.2)
+    folds = Folds.of(labels, repeats=3)
+    assert not (folds.weights * folds.mix).any()
+    np.testing.assert_allclose(folds.mix.sum(axis=1), 1)
+    assert np.ptp(folds.weights[labels.yes].sum(axis=0)) <= 1
+
+
+def test_curves_agree_with_scikit_learn(random):
+    from sklearn.metrics import precision_recall_fscore_support
+
+    yes, scores = random.random(80) < 0.3, random.random(80)
+    fit = Fit(labels_of(yes), pd.DataFrame({"baseline": scores}), None, pd.DataFrame(index=range(80)))
+    expected = precision_recall_fscore_support(yes, scores >= 0.4, average="binary")[:3]
+    np.testing.assert_allclose(curves.along_gamma(fit, 0).iloc[40], expected)
