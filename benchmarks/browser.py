@@ -87,7 +87,7 @@ def nudge(page: Page, slider: str, key: str) -> None:
 def table_names(page: Page) -> list[str]:
     """The names in the visible rows of the ranked table, from what it tells a screen reader."""
     page.wait_for_timeout(400)  # which lags behind what is drawn
-    return page.locator(".st-key-ranked td[aria-colindex='3']").all_text_contents()
+    return page.locator(".st-key-ranked td[aria-colindex='2']").all_text_contents()
 
 
 def click_row(page: Page, row: int) -> None:
