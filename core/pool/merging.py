@@ -42,18 +42,18 @@ def merge(old: Pool, new: Pool) -> Merged:
     people, own = new.people.rename(index=ids), new.own.rename(index=ids)
     both = people.index.intersection(old.people.index)
     first, second = (people, old.people) if is_sheet else (old.people, people)
-    merged = first.combine_first(second)
+    merged = first.combine_first(second).astype(object)
     conflicts = []
     for column in merged:
-        kept, other = first.loc[both, column], second.loc[both, column]
-        differ = both[kept.notna() & other.notna() & (kept.str.lower() != other.str.lower())]
-        pairs = list(zip(kept[differ], other[differ], strict=True))
-        if pairs and column in LISTS:
-            merged.loc[differ, column] = [union(pair) for pair in pairs]
-        elif pairs and column == "bio" and not is_sheet:
-            merged.loc[differ, column] = [a if b in a else f"{a}\n{b}" for a, b in pairs]
-        else:
-            conflicts += [(person, column, *pair) for person, pair in zip(differ, pairs, strict=True)]
+        for person, kept, other in _differences(first[column], second[column], both):
+            if column in LISTS:
+                merged.at[person, column] = union([kept, other])
+            elif column == "bio" and not is_sheet:
+                merged.at[person, column] = kept if other in kept else f"{kept}\n{other}"
+            else:
+                conflicts.append((person, column, kept, other))
+    for column in old.own.columns.intersection(list(new.evidence)):
+        conflicts += [(person, column, a, b) for person, a, b in _differences(own[column], old.own[column], both)]
     targets = pd.concat([old.targets, new.targets]) if len(new.targets) else old.targets
     pool = Pool.of(
         merged,
@@ -84,10 +84,16 @@ def name_words(name: object) -> frozenset[str]:
     return frozenset(re.findall(r"\w+", name.casefold())) if isinstance(name, str) else frozenset()
 
 
+def _differences(kept: pd.Series, other: pd.Series, ids: pd.Index) -> Iterable[tuple[str, str, str]]:
+    kept, other = kept[ids], other[ids]
+    differ = kept.notna() & other.notna() & (kept.str.lower() != other.str.lower())
+    return zip(ids[differ], kept[differ], other[differ], strict=True)
+
+
 def _match(old: pd.DataFrame, new: pd.DataFrame, is_sheet: bool) -> dict[str, str]:
     """Each new person's id in the merged pool. No two of them get the same."""
     old_keys, new_keys = _keys(old), _keys(new)
-    old_names, new_names = old["name"].to_dict(), new["name"].to_dict()
+    old_names, new_names = (people["name"].astype(object).to_dict() for people in (old, new))
     holders = defaultdict(list)
     for person, keys in old_keys.items():
         for key in keys:
@@ -118,7 +124,7 @@ def _match(old: pd.DataFrame, new: pd.DataFrame, is_sheet: bool) -> dict[str, st
 def _keys(people: pd.DataFrame) -> dict[str, set[tuple[str, str]]]:
     keys: dict[str, set[tuple[str, str]]] = {person: set() for person in people.index.tolist()}
     for column in IDENTIFIERS:
-        for person, value in people[column].dropna().str.lower().to_dict().items():
+        for person, value in people[column].dropna().str.lower().astype(object).to_dict().items():
             keys[person].add((column, value))
     return keys
 

@@ -35,9 +35,9 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
             )
     cleaners: dict[str, Callable[[pd.Series], pd.Series]] = {
         "person_id": lambda values: clean_ids(values).map(lambda value: ids.get(value) or ids.get(value.lower())),
-        "network": lambda values: _keywords(values).replace({"x": "twitter", "bsky": "bluesky"}),
-        "kind": _keywords,
-        "relation": lambda values: _keywords(values).str.replace("[ -]", "_", regex=True).where(_is_relation),
+        "network": lambda values: keywords(values).replace({"x": "twitter", "bsky": "bluesky"}),
+        "kind": keywords,
+        "relation": lambda values: keywords(values).str.replace("[ -]", "_", regex=True).where(_is_relation),
         "target": _targets,
     }
     columns = found | {name: _recode(found[name], cleaners[name], name != "target") for name in found.keys() & cleaners}
@@ -72,7 +72,7 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
 
 def clean_ids(values: pd.Series) -> pd.Series:
     """Ids without the wrapping that keeps them as text in a spreadsheet: '007 and ="007"."""
-    return values.str.replace(r'^="(.*)"$', r"\1", regex=True).str.removeprefix("'")
+    return values.mask(values.str.fullmatch('=".*"'), values.str[2:-1]).str.removeprefix("'")
 
 
 def read_dates(cells: pd.Series, report: Report) -> pd.Series:
@@ -112,8 +112,9 @@ def _recode(cells: pd.Series, clean: Callable[[pd.Series], pd.Series], as_catego
     return pd.Series(pd.Categorical.from_codes(rows, categories, validate=False), cells.index, copy=False)
 
 
-def _keywords(values: pd.Series) -> pd.Series:
-    return values.str.normalize("NFKC").str.lower().str.rstrip(".")
+def keywords(values: pd.Series) -> pd.Series:
+    """Typed words, such as "Yes." or "Twitter", in one spelling."""
+    return values.str.normalize("NFKC").str.lower().str.rstrip(".!")
 
 
 def _is_relation(values: pd.Series) -> pd.Series:

@@ -13,8 +13,8 @@ _ACCOUNT = r"( (handle|user ?name|login|name|screen name|account|address|profile
 _ALIASES = {
     "person_id": (
         "person ?id",
-        "(contact|constituent|nationbuilder|supporter|member|record|user|donor|volunteer|internal contact) ?id( 18)?",
-        "id|(member|membership|supporter|constituent) (no|number)",
+        "(contact|constituent|nationbuilder|supporter|record|internal contact) ?id( 18)?|id",
+        "(member|membership|supporter|constituent|user|donor|volunteer) ?(id|no|number)",
     ),
     "name": ("(full ?|display |contact |person |volunteer |member )?name( of person)?|nom complet", "sort name"),
     "first_name": ("(first|given|fore) ?name|first|fname|vorname|prénom|nombre",),
@@ -39,7 +39,7 @@ _ALIASES = {
     "relationship_status": ("(relationship|marital) status",),
     "profile_sections": ("profile sections",),
     "volunteer": (
-        "volunteer",
+        "volunteer|bénévole|ehrenamtlich|voluntari[oa]",
         "((is|has|have you|ever|past|previous|current|active|an?) )*volunteer(ed|s)?( (with us|for us|before|y n))*",
         "volunteer(ing)? status",
         "(total )?volunteer(ed)? hours|hours volunteered|(first|last) volunteer(ed)?( date)?|last shift( date)?",
@@ -50,7 +50,10 @@ _ALIASES = {
         "(has )?(e ?mail )?opt(ed)? ?out( of e ?mail)?|unsub(scribed?)?( time| date| at)?",
         "(is )?deceased( date)?|date of death",
     ),
-    "may_contact": ("(ok|okay|consent|permission) to (contact|e ?mail)|(may|can) (we )?contact( you)?|contactable",),
+    "may_contact": (
+        "(ok|okay|consent|permission) to (contact|e ?mail)|(may|can) (we )?contact( you)?",
+        "e ?mail opt ?in",
+    ),
     "organisation": ("(contact|record|constituent) type|is (an )?organi[sz]ation",),
 }
 _OTHER_TABLES = {"text", "relation", "target", "network", "kind", "created at"}
@@ -58,7 +61,7 @@ _OTHER_TABLES = {"text", "relation", "target", "network", "kind", "created at"}
 
 def plain(header: str) -> str:
     """A header in lower case, with single spaces for its punctuation, and without a question's opening words."""
-    words = re.sub(r"[\W_]+", " ", re.sub(r"__c$", "", header.lower())).strip()
+    words = re.sub(r"[\W_]+", " ", re.sub(r"^(contact|lead): |__c$", "", header.lower())).strip()
     return re.sub(r"^(what (is|s) )?your | (optional|required|if any)$", "", words)
 
 

@@ -11,7 +11,7 @@ from core.errors import InputError
 from core.pool import COLUMNS, NETWORKS, Pool, handles
 from core.pool.merging import IDENTIFIERS, LISTS, derived_id, name_words, union
 from core.readers.account import Imported, Report
-from core.readers.activity import clean_ids
+from core.readers.activity import clean_ids, keywords
 from core.readers.columns import FACTORS, plain
 from core.readers.files import MAX_PEOPLE, within
 from core.readers.roles import DATE, EMAIL, TAG_HEADER, VOLUNTEER_TAG, guess_roles
@@ -53,6 +53,7 @@ def read_people(frame: pd.DataFrame, report: Report, chosen: Mapping[str, str]) 
     people, conflicts = _collapse(people.drop(columns="person_id").set_axis(pd.Index(ids)))
     own = own.set_axis(pd.Index(ids))
     evidence = {header: role for header, role in report.roles.items() if role in FACTORS}
+    conflicts += _collapse(own[list(evidence)])[1]
     pool = Pool.of(people, own=own if ids.is_unique else _first(own), evidence=evidence)
     return Imported(pool, [report], conflicts), aliases
 
@@ -69,7 +70,7 @@ def _without_results(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     ours |= set(takewhile(re.compile("flagged|outreach_(status|note|date)").fullmatch, headers[cut + 1 :]))
     report.note("this is an earlier export, so its ranks, scores and reasons are left behind")
     frame = frame.drop(columns=list(ours), errors="ignore")
-    frame = frame.apply(lambda cells: cells.str.replace(_DEFUSED, r"\1", regex=True))
+    frame = frame.apply(_undefused)
     restored = {f"{header} (yours)": header for header in ours}
     return frame.rename(columns=lambda header: restored.get(header) or re.sub(_DEFUSED, r"\1", header))
 
@@ -92,9 +93,9 @@ def _values(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
         if role == "person_id":
             fill(role, _ids(cells, header, report))
             continue
-        cells = cells.str.replace(_DEFUSED, r"\1", regex=True)
+        cells = _undefused(cells)
         cells = cells[~cells.str.fullmatch(_UNKNOWN, case=False) | (role.endswith("name") & cells.str.istitle())]
-        lower = cells.str.normalize("NFKC").str.lower().str.rstrip(".!")
+        lower = keywords(cells)
         if role in (*NETWORKS, "website"):
             for network, accounts in _accounts(cells, role, header, report).items():
                 fill(network, pd.Series(accounts))
@@ -122,6 +123,10 @@ def _values(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     full = (found.pop("first_name").fillna("") + " " + found.pop("last_name").fillna("")).str.strip()
     found["name"] = found["name"].fillna(full.mask(full == "")).str.replace(r"\s+", " ", regex=True)
     return pd.DataFrame(found)
+
+
+def _undefused(cells: pd.Series) -> pd.Series:
+    return cells.mask(cells.str.match(_DEFUSED), cells.str.removeprefix("'"))
 
 
 def _yes_where(mask: pd.Series) -> pd.Series:
@@ -157,13 +162,13 @@ def _accounts(cells: pd.Series, role: str, header: str, report: Report) -> dict[
     """Handles by network and row. A link goes to its own network, whichever column it stands in."""
     accounts: dict[str, dict[int, str]] = defaultdict(dict)
     unread = []
-    for row, cell in cells.to_dict().items():
+    for row, cell in cells.astype(object).to_dict().items():
         if role != "website" and (handle := handles.parse(cell, role)):
             accounts[role][row] = handle
             continue
         parts = re.split(r"[\s,;|]+", cell)
         found = [account for part in parts if (account := handles.recognise(part))]
-        if not found and role == "website" and (cell[0] == "@" or "handle" in header.lower()):
+        if not found and role == "website" and (cell[0] == "@" or re.search("handle|^user|^screen", plain(header))):
             found = [(n, handle) for n in ("twitter", "mastodon", "bluesky") if (handle := handles.parse(cell, n))][:1]
         elif not found and role != "website" and cell[0] == "@" and (handle := handles.parse(parts[0], role)):
             found = [(role, handle)]
@@ -178,7 +183,7 @@ def _accounts(cells: pd.Series, role: str, header: str, report: Report) -> dict[
 def _identify(people: pd.DataFrame, own: pd.DataFrame, report: Report) -> pd.Series:
     """An id for each row: the sheet's, or one derived from email or handle. Rows of one person get the same."""
     keys = {column: people[column].dropna() for column in ("person_id", *IDENTIFIERS)}
-    given, names = keys["person_id"].to_dict(), people["name"].dropna().to_dict()
+    given, names = (cells.dropna().astype(object).to_dict() for cells in (people["person_id"], people["name"]))
     basis = pd.Series(index=people.index, dtype="str")
     for column in IDENTIFIERS:
         basis = basis.fillna(column + ":" + people[column])
@@ -217,7 +222,7 @@ def _identify(people: pd.DataFrame, own: pd.DataFrame, report: Report) -> pd.Ser
                 seen[value].append(row)
     reason = "shares an id, email or handle with an earlier row, but seems to be someone else, and is kept apart"
     report.add("checked", reason, sorted(apart))
-    bases = basis.to_dict()
+    bases = basis.astype(object).to_dict()
     ids = pd.Series(
         {row: given.get(row) or derived_id(bases[row]) for row in leader if leader[row] == row}, dtype="str"
     )
@@ -232,7 +237,8 @@ def _collapse(people: pd.DataFrame) -> tuple[pd.DataFrame, list[tuple[str, str, 
     if again.empty:
         return people, []
     kept, conflicts = _first(people), list[tuple[str, str, str, str]]()
-    kept.loc[again.index[again["volunteer"] == "yes"].unique(), "volunteer"] = "yes"
+    if "volunteer" in people:
+        kept.loc[again.index[again["volunteer"] == "yes"].unique(), "volunteer"] = "yes"
     for column in people:
         values = again[column].dropna()
         others = values[values.str.lower().array != kept.loc[values.index, column].str.lower().array]

@@ -125,6 +125,10 @@ def _judge(header: str, cells: pd.Series, taken: set[str]) -> str:
         return "it holds contact details" if "email" in taken or re.search("emergency|owner| by", words) else "email"
     if verdict is None and np.mean([bool(handles.recognise(cell)) or cell[0] == "@" for cell in cells]) > 0.3:
         return "website"
+    if words in ("username", "screen name") and not taken & {"person_id", "name", "first_name", "email"}:
+        return "website"
+    if re.fullmatch(r"column \d+", words):
+        return "it has no header"
     if verdict and " " in verdict:
         return verdict
     if mostly(_SENSITIVE_VALUES, 0.3):

@@ -66,7 +66,7 @@ def read_sheets(file: File) -> list[Sheet]:
     text = file.text()
     if text.count("\0", 0, 4096) > 4 or text.startswith(("%PDF", "{\\rtf")) or re.match(r"\s*<[!?a-zA-Z]", text):
         raise InputError(f"{file.name} is not a table of text. Open it in a spreadsheet and save it as CSV or XLSX.")
-    return [_grid(_split(text.replace("\0", ""), file), Report(str(file.name)), file.name.stem)]
+    return [_grid(_split(text.replace("\0", "").rstrip("\x1a"), file), Report(str(file.name)), file.name.stem)]
 
 
 def json_records(file: File, report: Report) -> dict[int, dict[str, Any]]:
@@ -141,7 +141,7 @@ def _workbook(file: File) -> list[Sheet]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         for name in names:
-            if rows := book.get_sheet_by_name(name).to_python(skip_empty_area=False):
+            if rows := book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False):
                 report = Report(f"{file.name}, sheet {name}" if len(names) > 1 else str(file.name))
                 called = name if table_named(name) or len(names) > 1 else file.name.stem
                 sheets.append(_grid((list(map(_cell, row)) for row in rows), report, called))

@@ -29,7 +29,7 @@ X = {
     "data/direct-messages.js": "secret",
 }
 LINKEDIN = {
-    "Export/Profil.csv": "First Name,Last Name,Maiden Name,Headline,Summary,Twitter Handles\nAnn,Lee,,Vet,Cats,[wren]\n",
+    "Export/Profil.csv": "First Name,Last Name,Maiden Name,Headline,Summary,Twitter Handles\nAnn,Lee,,Vet,Cats,[wren]",
     "Export/Education.csv": "School Name,Start Date,End Date,Notes,Degree Name\nMillbrook,2014,,,BSc\n",
     "Export/Positions.csv": "Company Name,Title,Description,Location,Started On\nLarch,Vet,,,Jan 2020\n",
     "Export/Volunteering.csv": "Company Name,Role,Cause,Started On\nShelter,Walker,animalRights,\n",

@@ -13,6 +13,13 @@ from core.readers.roles import GIVES_AWAY, SENSITIVE
 
 EXAMPLE = sample_data.FOLDER / "examples" / "crm_export.csv"
 SYSTEMS = {
+    "Salesforce": (
+        "Contact: Full Name,Volunteer ID,Contact ID,Contact: Title,Volunteer Status\nAnn Lee,,003A,Vet,Prospective",
+        {"name": "Ann Lee"},
+        {"Contact: Title": "demographics"},
+    ),
+    "no header": ("Ann Lee,a@example.org,Vet", {"email": "a@example.org"}, {}),
+    "user names": ("Username,Bio\nann,Vet", {"bio": "Vet", "twitter": "ann"}, {}),
     "CiviCRM": (
         "Contact ID,Contact Type,Do Not Email,Do Not Phone,Sort Name,Display Name,Job Title,Deceased,Email,Website\n"
         '4,Organization,,1,"Trust, The",The Trust,Charity,1,t@example.org,https://bsky.app/profile/trust.example.org',
@@ -154,6 +161,13 @@ def test_duplicates_merge_and_conflicts_are_kept(read):
     assert person.do_not_contact == "yes"
     assert [rest for _, *rest in imported.conflicts] == [["location", "Rome", "Oslo"], ["volunteer", "yes", "no"]]
     assert ("merged", "the same person as an earlier row", 2, [3, 4]) in imported.reports[0].events
+
+
+def test_conflicts_in_the_users_own_columns_are_shown(read):
+    first = read("id,job\n1,Vet\n1,Cook\n")
+    second = read("id,job\n1,Nurse\n", onto=first.pool)
+    assert first.conflicts + second.conflicts == [("1", "job", "Vet", "Cook"), ("1", "job", "Nurse", "Vet")]
+    assert second.pool.own["job"].tolist() == ["Nurse"]
 
 
 @pytest.mark.parametrize(

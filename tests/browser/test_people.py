@@ -1,0 +1,92 @@
+import io
+import json
+import re
+import zipfile
+
+from playwright.sync_api import expect
+
+import sample_data
+from benchmarks.browser import settle, visit
+from core.projects import home as projects
+
+EXAMPLE = sample_data.FOLDER / "examples" / "crm_export.csv"
+
+
+def upload(page, name, content):
+    area = page.get_by_test_id("stMain")
+    area.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+    settle(page)
+
+
+def use_as(page, header, label):
+    page.get_by_role("combobox", name=f"Use {header} as").click()
+    page.keyboard.type(label)
+    page.get_by_role("option", name=label).click()
+    settle(page)
+
+
+def opened():
+    return projects.open_project(projects.last_opened())
+
+
+def test_a_crm_export_becomes_a_project_that_takes_more_files(app):
+    visit(app, "People")
+    upload(app, "contacts.csv", EXAMPLE.read_bytes())
+    expect(app.get_by_text("Your list will hold 300 people")).to_be_visible()
+    settle(app)
+    use_as(app, "Title", "Not scored")
+    press(app, "Start a project with these people")
+    expect(app.get_by_text("Your list is ready, with 300 people on it.")).to_be_visible()
+    pool = opened().pool()
+    assert opened().name == "contacts"
+    assert "Interests" in pool.evidence and "Title" not in pool.evidence
+    assert opened().setting("columns") == {"Title": "ignore"}
+
+    app.get_by_text("Add people or files").click()
+    upload(app, "broken.xlsx", b"PK\x03\x04 cut short")
+    expect(app.get_by_text("is cut short or damaged")).to_be_visible()
+    app.reload()
+    app.get_by_text("Add people or files").click()
+
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as members:
+        account = [
+            {"account": {"accountId": "7", "username": "wren", "accountDisplayName": "![x](http://127.0.0.1:9/x)"}}
+        ]
+        members.writestr("data/account.js", f"window.YTD.account.part0 = {json.dumps(account)}")
+        members.writestr("data/tweets.js", 'x = [{"tweet": {"id_str": "1", "full_text": "Planting trees today"}}]')
+    upload(app, "wren.zip", archive.getvalue())
+    expect(app.get_by_text("301 people")).to_be_visible()
+    app.get_by_role("combobox", name="Whose is").click()
+    app.keyboard.type(pool.people.at["00002", "email"])
+    app.get_by_role("option").first.click()
+    expect(app.get_by_text("0 of them new")).to_be_visible()
+    press(app, "Add to my list")
+    expect(app.get_by_text("Your list is ready")).to_be_visible()
+    assert opened().pool().posts[["person_id", "text"]].to_numpy().tolist() == [["00002", "Planting trees today"]]
+    assert "wren" not in json.dumps(opened().setting("imports"))
+
+    use_as(app, "Title", "Background")
+    assert opened().pool().evidence["Title"] == "demographics"
+    press(app, "Find volunteers")
+    expect(app).not_to_have_url(re.compile("people"))
+
+
+def test_pasted_handles_and_a_pool_opened_from_its_path(app):
+    visit(app, "People")
+    app.get_by_role("tab", name="Paste handles").click()
+    app.get_by_label("Handles or profile links").fill("@wren\nhttps://www.linkedin.com/in/ana-b/")
+    press(app, "Read these handles")
+    press(app, "Start a project with these people")
+    expect(app.get_by_role("status").filter(has_text="bring no evidence without a file")).to_be_visible()
+    app.get_by_text("Add people or files").click()
+    app.get_by_role("tab", name="Open a large pool").click()
+    app.get_by_role("textbox", name="Path of a folder").fill(f'"{sample_data.FOLDER}"')
+    app.get_by_role("button", name="Open", exact=True).click()
+    expect(app.get_by_text("602 people")).to_be_visible()
+    press(app, "Cancel")
+    assert len(opened().pool().people) == 2
