@@ -20,6 +20,13 @@ def standardised(table: pd.DataFrame) -> pd.DataFrame:
     return ((table - table.mean()) / table.std()).fillna(0).astype(np.float32)
 
 
+def feature_columns(x: pd.DataFrame, yes: np.ndarray) -> np.ndarray:
+    """The numbers of all columns but the word categories that are not among the five with the best gain ratio."""
+    optional = np.flatnonzero([group == "Liwc" and name not in EMOTIONS for group, name in x.columns])
+    ranked = optional[np.argsort(-gain_ratios(x.to_numpy()[:, optional], yes), kind="stable")]
+    return np.setdiff1d(np.arange(x.shape[1]), ranked[CHOSEN:])
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """A fitted learner, and the numbers of the feature columns that it reads."""
@@ -35,9 +42,7 @@ class Model:
         rows = weights > 0
         values, yes, weights = x.to_numpy()[rows], yes[rows], weights[rows]
         weights = weights * len(yes) / 2 / np.where(yes, weights[yes].sum(), weights[~yes].sum())
-        optional = np.flatnonzero([group == "Liwc" and name not in EMOTIONS for group, name in x.columns])
-        ranked = optional[np.argsort(-gain_ratios(values[:, optional], yes), kind="stable")]
-        columns = np.setdiff1d(np.arange(x.shape[1]), ranked[CHOSEN:])
+        columns = feature_columns(x[rows], yes)
         with threadpool_limits(1, "openmp"):  # on trees this small, threads mostly wait for one another
             return cls(_learn(learner, values[:, columns], 2.0 * yes - 1, weights), columns)
 

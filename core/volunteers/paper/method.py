@@ -112,7 +112,7 @@ class _Explainer:
 
     def __call__(self, _signals: Signals, rows: np.ndarray) -> pd.DataFrame:
         """A feature that is unknown for a person is no reason to give, though the trees give it a share."""
-        above, below = ([phrase(*column, up) for column in self.x.columns] for up in (True, False))
+        above, below = ([phrase(group, name, up) for group, name in self.x.columns] for up in (True, False))
         labels = np.where(self.known[rows], np.where(self.x.to_numpy()[rows] > 0, above, below), "Not known").ravel()
         table = statements("", rows.repeat(len(above)), labels, self.amounts[rows].ravel())
         factors = np.array([GROUPS[group] for group, _ in self.x.columns])

@@ -1,0 +1,180 @@
+"""The first answer: how many known people the top of the ranking holds, beside simple rules."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from core.evaluation import metrics
+from core.evaluation.findings import Finding
+from core.signals import Signals
+
+MODEL, CHANCE, ACTIVITY, KEYWORDS = "This ranking", "At random", "The most active", "By keywords"
+EXACT = "If scores were exact"
+ENOUGH = 10  # known people, and others, before a verdict is given
+_RULES = {CHANCE: "asking at random", ACTIVITY: "asking the most active", KEYWORDS: "searching for keywords"}
+_ONE_SIDED_Z = 1.645
+_PEOPLE_A_BIN, _MOST_BINS = 25, 10
+
+
+@dataclass(frozen=True, eq=False)
+class Ask:
+    """Volunteering, or one field: who is known for it, and each way's scores, over the people who can be judged."""
+
+    name: str
+    yes: np.ndarray
+    scores: dict[str, np.ndarray]
+
+    @classmethod
+    def of(
+        cls, name: str, yes: np.ndarray, judged: np.ndarray, scores: np.ndarray, rules: dict[str, np.ndarray]
+    ) -> "Ask":
+        ways = {MODEL: scores, **rules, CHANCE: np.zeros(len(yes))}
+        return cls(name, yes[judged], {way: values[judged] for way, values in ways.items()})
+
+
+def activity(signals: Signals) -> dict[str, np.ndarray]:
+    """The rule of most posts or, in a pool without posts, most links. Empty if there are neither."""
+    counts = np.bincount(signals.author, minlength=len(signals.ids))
+    counts = counts if counts.any() else sum(np.diff(held.matrix.indptr) for held in signals.held.values())
+    return {ACTIVITY: counts} if counts.any() else {}
+
+
+def keywords(signals: Signals, lemmas: Collection[str]) -> dict[str, np.ndarray]:
+    """The rule of using these words most, for one's length, in posts, bio or answers."""
+    total = np.zeros(len(signals.ids))
+    for name in signals.sources.keys() & {"posts", "bio", "answers", "background", "tags"}:
+        source = signals.sources[name]
+        uses = source.matrix @ source.terms.isin(list(lemmas)).astype(np.float32)
+        total += np.sqrt(uses / source.matrix.sum(axis=1).clip(1))
+    return {KEYWORDS: total.round(9)}
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """Scores made without each person's own label. With several fields, counts are sums and measures are means.
+
+    Attributes:
+        noun: "volunteers" or "experts".
+        calibrated: Whether a score claims to be a probability.
+        notes: What the reader should know of who was judged.
+    """
+
+    asks: list[Ask]
+    noun: str
+    calibrated: bool = False
+    notes: tuple[str, ...] = ()
+
+    @property
+    def measurable(self) -> list[Ask]:
+        return [ask for ask in self.asks if min(ask.yes.sum(), (~ask.yes).sum()) >= 2]
+
+    @property
+    def people(self) -> int:
+        return max((len(ask.yes) for ask in self.measurable), default=0)
+
+    def top(self, wanted: int | None = None) -> int:
+        """How many to suppose asked: unless `wanted` says, about a fifth, up to 100 volunteers or 10 experts."""
+        usual = np.clip(self.people // 50 * 10, min(5, self.people // 2), 100 if self.noun == "volunteers" else 10)
+        return int(min(wanted or usual, self.people))
+
+    def auc(self, way: str = MODEL) -> float:
+        return float(np.mean([metrics.auc(ask.yes, ask.scores[way]) for ask in self.measurable]))
+
+    def average_precision(self, way: str = MODEL) -> float:
+        return float(np.mean([metrics.average_precision(ask.yes, ask.scores[way]) for ask in self.measurable]))
+
+    def doubt(self) -> str | None:
+        """Why the ranking should not be trusted over a simple rule, if it should not."""
+        asks = self.measurable
+        known = sum(ask.yes.sum() for ask in self.asks)
+        if known >= ENOUGH and sum((~ask.yes).sum() for ask in self.asks) < ENOUGH:
+            return f"Nearly everyone is one of your known {self.noun}, so there are too few others to test against."
+        if sum(ask.yes.sum() for ask in asks) < ENOUGH:
+            return (
+                f"There are too few labels to tell whether this ranking is any good: it takes {ENOUGH} known "
+                f"{self.noun} with evidence, and there {'is' if known == 1 else 'are'} {known or 'none'}."
+            )
+        aucs = {way: self.auc(way) for way in asks[0].scores}
+        for rule in sorted(aucs.keys() - {MODEL}, key=lambda rule: (-aucs[rule], rule)):
+            if aucs[MODEL] - aucs[rule] <= _ONE_SIDED_Z * self._error(rule):
+                verdict = "no better" if aucs[MODEL] <= aucs[rule] else "not clearly better"
+                return f"On your own labels, this ranking is {verdict} than {_RULES[rule]}."
+        return None
+
+    def verdict(self) -> str:
+        return self.doubt() or "On your own labels, this ranking is better than each simple rule, by more than luck."
+
+    def sentence(self, top: int) -> str:
+        known, found = self._known, self._gain(np.array([top])).iloc[0]
+        low, high = (share * known for share in metrics.wilson(found[MODEL], known))
+        high = min(high, top * len(self.measurable))
+        each = f" in each of {len(self.measurable)} fields" * (len(self.measurable) > 1)
+        rules = [f"asking at random, {found[CHANCE]:,.0f}"]
+        rules += [f"{rule.lower()}, {found[rule]:,.0f}" for rule in (ACTIVITY, KEYWORDS) if rule in found]
+        return (
+            f"Asking the top {top:,}{each} would have reached {found[MODEL]:,.0f} of your {known:,} known {self.noun} "
+            f"(likely between {low:,.0f} and {high:,.0f}); {'; '.join(rules)}."
+        )
+
+    def gain(self, top: int) -> Finding:
+        """The gain curve, and each way's figures."""
+        found, error = self._gain(np.array([top])).iloc[0], metrics.Z * self._error(CHANCE)
+        table = pd.DataFrame({f"Reached in the top {top:,}": found.round().astype(int)}).rename_axis("Whom to ask")
+        table["ROC AUC"] = table.index.map(self.auc)
+        table["Average precision"] = table.index.map(self.average_precision)
+        text = (
+            f"ROC AUC is how often one of your known {self.noun} is ranked above someone else: 0.5 is luck and 1 is "
+            f"perfect. For this ranking it is likely between {max(self.auc() - error, 0):.2f} and "
+            f"{min(self.auc() + error, 1):.2f}."
+        )
+        lines = self._gain(np.unique(np.linspace(0, self.people, 101).round().astype(int))) / self._known
+        return Finding(
+            "Against simple rules", " ".join([text, *self.notes]), table, lines, f"Known {self.noun} reached"
+        )
+
+    def fields(self) -> Finding:
+        """Each field's own figures."""
+        each = {ask.name: Answer([ask], self.noun) for ask in self.measurable}
+        rows = {name: (one._known, one.auc(), one.average_precision()) for name, one in each.items()}
+        table = pd.DataFrame.from_dict(rows, "index", columns=["Known", "ROC AUC", "Average precision"])
+        return Finding(
+            "Field by field", "A field with few known experts has rough figures.", table.rename_axis("Field")
+        )
+
+    def calibration(self) -> Finding:
+        """The reliability plot, on bands of equally many people."""
+        yes = np.concatenate([ask.yes for ask in self.measurable])
+        scores = pd.Series(np.concatenate([ask.scores[MODEL] for ask in self.measurable]))
+        bands = int(np.clip(len(yes) // _PEOPLE_A_BIN, 2, _MOST_BINS))
+        band = (scores.rank(method="min") - 1) * bands // len(yes)
+        means = pd.DataFrame({"Score": scores, "Your list": yes}).groupby(band).mean()
+        lines = means.set_index("Score")
+        text = "Scores here give an order and are not chances, so the line should rise but need not match the score."
+        if self.calibrated:
+            lines[EXACT] = lines.index
+            miss = np.average((means["Your list"] - means["Score"]).abs(), weights=band.value_counts().sort_index())
+            text = (
+                "A score is meant as a chance: of people who score 0.3, about 30% should say yes. In bands of like "
+                f"scores, the true share is off by {miss * 100:.0f} in 100 on average."
+            )
+        return Finding("Do scores mean what they say?", text, lines=lines, axis=f"Share who are known {self.noun}")
+
+    def findings(self, top: int) -> list[Finding]:
+        if not self.measurable:
+            return []
+        return [self.gain(top), self.calibration(), *([self.fields()] if self.noun == "experts" else [])]
+
+    @property
+    def _known(self) -> int:
+        return int(sum(ask.yes.sum() for ask in self.measurable))
+
+    def _gain(self, asked: np.ndarray) -> pd.DataFrame:
+        asks = self.measurable
+        found = {way: sum(metrics.reached(ask.yes, ask.scores[way], asked) for ask in asks) for way in asks[0].scores}
+        return pd.DataFrame(found, pd.Index(asked, name="People asked"))
+
+    def _error(self, rule: str) -> float:
+        variances = [metrics.auc_variance(ask.yes, ask.scores[MODEL], ask.scores[rule]) for ask in self.measurable]
+        return float(np.sqrt(sum(variances)) / len(variances))

@@ -1,0 +1,21 @@
+"""A line on the ranking pages when the labels are too few to tell, or a simple rule does as well."""
+
+import streamlit as st
+
+from core.evaluation import volunteers
+from core.evaluation.answer import Answer
+from core.ranking import Ranking
+from core.volunteers import Fit
+from dashboard import analysis, state
+
+
+def volunteers_note(fit: Fit, ranking: Ranking, cause: str) -> None:
+    """Judges the ranking's own out-of-fold scores, so it follows α and fits nothing."""
+    key = state.evidence_key(), cause
+    rules = state.cached("simple rules", key, lambda: volunteers.rules(analysis.signals(), cause), disk=False)
+    _show(volunteers.own_answer(fit.labels, ranking.scores, rules))
+
+
+def _show(answer: Answer) -> None:
+    if doubt := answer.doubt():
+        st.caption(f":orange-badge[:material/warning: Take care] {doubt} The Accuracy page says more.")
