@@ -10,7 +10,7 @@ from core.ranking import Rung, shortlist
 from core.signals.search import search
 from core.volunteers import CAN_CONTACT, FACTORS, Fit, curves, with_cause
 from core.volunteers.peers import Peers
-from dashboard import analysis, card, charts, results, state
+from dashboard import analysis, card, charts, results, state, trust
 from dashboard.widgets import heading, kept
 
 ALPHA = "Weight on circles shared with your volunteers (α)"
@@ -87,6 +87,7 @@ def page() -> None:
     if ranking.everyone_known:
         notes.append("Everyone is labelled, so everyone is ranked, each without their own label.")
     st.caption(f":primary-badge[{ranking.rung.capitalize()}] {' '.join(notes)}")
+    trust.volunteers_note(fit, ranking, cause)
     tabs = {"Curves": partial(draw_curves, fit, alpha, gamma)}
     results.show(ranking, listed, VOLUNTEERING, FACTORS, tabs, partial(about, fit))
 
