@@ -22,7 +22,8 @@ p { margin: .4rem 0; }
 .doubt { border-color: #e69f00; }
 figure { margin: 1rem 0; break-inside: avoid; font-size: 12px; fill: #5b616c; }
 figcaption span { display: inline-block; margin-right: 1.2rem; font-size: .85rem; }
-table { border-collapse: collapse; width: 100%; font-size: .88rem; margin: .8rem 0; font-variant-numeric: tabular-nums; }
+table { border-collapse: collapse; width: 100%; font-size: .88rem; margin: .8rem 0;
+  font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .5rem; text-align: right; border-bottom: 1px solid #e2e4e8; }
 th { vertical-align: bottom; border-color: #8a8f98; }
 tr { break-inside: avoid; }
@@ -42,12 +43,13 @@ def report(answer: Answer, top: int, about: str, more: Sequence[Finding], studie
     """`about` names the list. Names of people appear only if a finding in `more` holds them."""
     title = f"Can we trust the ranking of {answer.noun}?"
     sentence = f"<p>{escape(answer.sentence(top))}</p>" if answer.measurable else ""
+    doubted = " doubt" * bool(answer.doubt())
     parts = [
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><style>{_STYLE}</style></head><body>',
         f'<h1>{title}</h1><p class="quiet">{escape(about)} · Made with Who to Ask on {date.today():%d %B %Y}</p>',
-        f'<div class="answer{" doubt" * bool(answer.doubt())}">{sentence}<p><b>{escape(answer.verdict())}</b></p></div>',
+        f'<div class="answer{doubted}">{sentence}<p><b>{escape(answer.verdict())}</b></p></div>',
         *map(_section, [*answer.findings(top), *more]),
         f"<h3>What this does not show</h3><p>{_LIMITS}</p>",
         "<h2>For analysts: the published studies, on this list</h2>" * bool(studies),

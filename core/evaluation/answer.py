@@ -14,6 +14,7 @@ MODEL, CHANCE, ACTIVITY, KEYWORDS = "This ranking", "At random", "The most activ
 EXACT = "If scores were exact"
 ENOUGH = 10  # known people, and others, before a verdict is given
 _RULES = {CHANCE: "asking at random", ACTIVITY: "asking the most active", KEYWORDS: "searching for keywords"}
+_SEARCHED = ("posts", "bio", "answers", "background", "tags")
 _ONE_SIDED_Z = 1.645
 _PEOPLE_A_BIN, _MOST_BINS = 25, 10
 
@@ -42,13 +43,10 @@ def activity(signals: Signals) -> dict[str, np.ndarray]:
 
 
 def keywords(signals: Signals, lemmas: Collection[str]) -> dict[str, np.ndarray]:
-    """The rule of using these words most, for one's length, in posts, bio or answers."""
-    total = np.zeros(len(signals.ids))
-    for name in signals.sources.keys() & {"posts", "bio", "answers", "background", "tags"}:
-        source = signals.sources[name]
-        uses = source.matrix @ source.terms.isin(list(lemmas)).astype(np.float32)
-        total += np.sqrt(uses / source.matrix.sum(axis=1).clip(1))
-    return {KEYWORDS: total.round(9)}
+    """The rule of using these words most often, in posts, bio or the user's columns."""
+    sources = (source for name, source in signals.sources.items() if name in _SEARCHED)
+    uses = (source.matrix @ source.terms.isin(list(lemmas)).astype(np.float32) for source in sources)
+    return {KEYWORDS: sum(uses, np.zeros(len(signals.ids)))}
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,12 +102,12 @@ class Answer:
         return None
 
     def verdict(self) -> str:
-        return self.doubt() or "On your own labels, this ranking is better than each simple rule, by more than luck."
+        return self.doubt() or "Over your whole list, this ranking beats each simple rule by more than luck."
 
     def sentence(self, top: int) -> str:
         known, found = self._known, self._gain(np.array([top])).iloc[0]
-        low, high = (share * known for share in metrics.wilson(found[MODEL], known))
-        high = min(high, top * len(self.measurable))
+        error = metrics.Z * np.sqrt(sum(metrics.reached_variance(a.yes, a.scores[MODEL], top) for a in self.measurable))
+        low, high = max(found[MODEL] - error, 0), min(found[MODEL] + error, known, top * len(self.measurable))
         each = f" in each of {len(self.measurable)} fields" * (len(self.measurable) > 1)
         rules = [f"asking at random, {found[CHANCE]:,.0f}"]
         rules += [f"{rule.lower()}, {found[rule]:,.0f}" for rule in (ACTIVITY, KEYWORDS) if rule in found]

@@ -35,11 +35,11 @@ def reached(yes: np.ndarray, scores: np.ndarray, asked: np.ndarray) -> np.ndarra
     return np.interp(asked, *_steps(yes, scores))
 
 
-def wilson(hits: float, total: float) -> tuple[float, float]:
-    """A 95% interval for a share."""
-    centre = (hits + Z**2 / 2) / (total + Z**2)
-    half = Z * np.sqrt(max(hits * (total - hits), 0) / total + Z**2 / 4) / (total + Z**2)
-    return max(centre - half, 0), min(centre + half, 1)
+def reached_variance(yes: np.ndarray, scores: np.ndarray, asked: int) -> float:
+    """The variance of `reached` with both totals fixed, from its two-by-two table (Cornfield's approximation)."""
+    hits, asked = reached(yes, scores, np.array(asked)), min(asked, len(yes))
+    cells = np.array([hits, asked - hits, yes.sum() - hits, len(yes) - asked - yes.sum() + hits])
+    return float(1 / (1 / (cells + 0.5)).sum())
 
 
 def measures(yes: np.ndarray, scores: np.ndarray, threshold: float) -> dict[str, float]:

@@ -9,7 +9,7 @@ from scipy.special import expit, logit
 
 from core.volunteers.paper.categories import CHOSEN, EMOTIONS, gain_ratios
 
-BOOSTED_TREES = 500
+BOOSTED_TREES, FOREST_TREES = 500, 100
 _SVM_COSTS, _SVM_WIDTHS = (0.0625, 0.5, 4.0), (0.1, 0.5, 2.5)  # widths are divided by the number of features
 _SVM_SEARCH_ROWS = 1500
 _EDGE = 0.02
@@ -90,7 +90,9 @@ def _learn(learner: str, x: np.ndarray, sign: np.ndarray, weights: np.ndarray) -
         trees = {"max_iter": BOOSTED_TREES, "max_depth": 3, "learning_rate": 0.1, "min_samples_leaf": 2, "max_bins": 63}
         return HistGradientBoostingRegressor(**trees, early_stopping=False, random_state=0).fit(x, sign, weights)
     if learner == "forest":
-        forest = RandomForestRegressor(100, max_features=min(50, x.shape[1]), min_samples_leaf=5, random_state=0)
+        forest = RandomForestRegressor(
+            FOREST_TREES, max_features=min(50, x.shape[1]), min_samples_leaf=5, random_state=0
+        )
         return forest.fit(x, sign, weights)
     random = np.random.default_rng(0)
     sides = (random.permutation(np.flatnonzero(sign == side))[: _SVM_SEARCH_ROWS // 2] for side in (-1, 1))
