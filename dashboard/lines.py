@@ -39,7 +39,7 @@ def svg(finding: Finding) -> str:
 
     parts, legend = [], []
     for tick in ys:
-        y, text = place(0, tick)[1], f"{tick * 100:.3g}%" if finding.in_percent else f"{tick:,g}"
+        y, text = place(0, tick)[1], f"{tick * 100:.3g}%"
         parts.append(f'<path d="M{_LEFT} {y}H{right}" stroke="#e2e4e8"/>')
         parts.append(f'<text x="{_LEFT - 6}" y="{y + 4}" text-anchor="end">{text}</text>')
     parts += [f'<text x="{place(tick, 0)[0]}" y="{floor + 17}">{tick:,g}</text>' for tick in xs]

@@ -25,6 +25,7 @@ figcaption span { display: inline-block; margin-right: 1.2rem; font-size: .85rem
 table { border-collapse: collapse; width: 100%; font-size: .88rem; margin: .8rem 0;
   font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .5rem; text-align: right; border-bottom: 1px solid #e2e4e8; }
+td:first-child { min-width: 13rem; }
 th { vertical-align: bottom; border-color: #8a8f98; }
 tr { break-inside: avoid; }
 tr > :first-child, .words tr > :last-child { text-align: left; }
@@ -43,12 +44,13 @@ def report(answer: Answer, top: int, about: str, more: Sequence[Finding], studie
     """`about` names the list. Names of people appear only if a finding in `more` holds them."""
     title = f"Can we trust the ranking of {answer.noun}?"
     sentence = f"<p>{escape(answer.sentence(top))}</p>" if answer.measurable else ""
+    today = f"{date.today():%d %B %Y}".lstrip("0")
     doubted = " doubt" * bool(answer.doubt())
     parts = [
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><style>{_STYLE}</style></head><body>',
-        f'<h1>{title}</h1><p class="quiet">{escape(about)} · Made with Who to Ask on {date.today():%d %B %Y}</p>',
+        f'<h1>{title}</h1><p class="quiet">{escape(about)} · Made with Who to Ask on {today}</p>',
         f'<div class="answer{doubted}">{sentence}<p><b>{escape(answer.verdict())}</b></p></div>',
         *map(_section, [*answer.findings(top), *more]),
         f"<h3>What this does not show</h3><p>{_LIMITS}</p>",

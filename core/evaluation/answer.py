@@ -38,7 +38,8 @@ class Ask:
 def activity(signals: Signals) -> dict[str, np.ndarray]:
     """The rule of most posts or, in a pool without posts, most links. Empty if there are neither."""
     counts = np.bincount(signals.author, minlength=len(signals.ids))
-    counts = counts if counts.any() else sum(np.diff(held.matrix.indptr) for held in signals.held.values())
+    if not counts.any():
+        counts = np.sum([np.diff(held.matrix.indptr) for held in signals.held.values()], axis=0)
     return {ACTIVITY: counts} if counts.any() else {}
 
 

@@ -15,7 +15,7 @@ class Finding:
     Attributes:
         table: Its floats are shares, unless their column is one of a few known measures.
         lines: A chart with a line a column, along the index, which is named for its axis.
-        axis: What the lines measure. They are shares if `in_percent`.
+        axis: What the lines measure, which is always a share.
         missing: What the pool lacks for the whole study, or for some of its rows.
     """
 
@@ -24,7 +24,6 @@ class Finding:
     table: pd.DataFrame = field(default_factory=pd.DataFrame)
     lines: pd.DataFrame = field(default_factory=pd.DataFrame)
     axis: str = ""
-    in_percent: bool = True
     missing: str = ""
 
     @property
@@ -55,6 +54,7 @@ class Finding:
 
 def _written(column: pd.Series) -> pd.Series:
     if pd.api.types.is_float_dtype(column):
-        style = f"{{:.{_DECIMALS[column.name]}f}}" if column.name in _DECIMALS else "{:.1%}"
+        share = "{:.3%}" if 0 < column.min() < 0.002 else "{:.1%}"
+        style = f"{{:.{_DECIMALS[column.name]}f}}" if column.name in _DECIMALS else share
         return column.map(style.format).where(column.notna(), "")
     return column.map("{:,}".format) if pd.api.types.is_integer_dtype(column) else column

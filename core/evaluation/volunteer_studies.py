@@ -23,7 +23,7 @@ from core.volunteers.paper.learners import Model, as_score, feature_columns, sta
 from core.volunteers.paper.method import ALPHA, FEWEST, GAMMA, prepare, signs
 from core.volunteers.paper.network import Network
 
-SPLITS, FEWER_SPLITS, TEST_SHARE, MOST_SAMPLED = 10, 3, 0.25, 1000
+SPLITS, FEWER_SPLITS, TEST_SHARE, MOST_SAMPLED = 10, 5, 0.25, 1000
 _POST, _LANGUAGE = ("Post_wr", "Post_ca", "Post_in"), ("Liwc", "Topic")
 _SETS = {  # the paper's Table II: its groups, and what each needs
     "Background (D)": (("D",), "an education or connections column"),
@@ -199,9 +199,8 @@ class _Trials:
             return self._whole[:2]
         pool = self._pool
         people = pool.people if "linkedin" in networks else pool.people.drop(columns="profile_sections")
-        part = Pool.of(
-            people, *(rows[rows["network"].isin(networks)] for rows in (pool.posts, pool.links)), pool.targets
-        )
+        posts, links = (rows[rows["network"].isin(networks)] for rows in (pool.posts, pool.links))
+        part = Pool.of(people, posts, links, pool.targets)
         return part, build_signals(part)
 
     def _standardise(self, networks: tuple[str, ...] | None) -> pd.DataFrame:
@@ -228,7 +227,8 @@ def _perplexities(featurer: Featurer) -> Finding:
     if lines.empty:
         return Finding(title, missing="This study needs posts, or bios of accounts followed.")
     text = "How surprised each model is by text that it did not see. The lowest point is the number that is used."
-    return Finding(title, text, lines=lines.sort_index().rename_axis("Topics"), axis="Perplexity", in_percent=False)
+    table = lines.sort_index().rename_axis("Topics")
+    return Finding(title, text, table, table / table.min() - 1, "Perplexity above its lowest")
 
 
 def _differences(table: pd.DataFrame, labels: Labels) -> list[Finding]:

@@ -61,7 +61,7 @@ def show(finding: Finding, titled: bool = True) -> None:
     if finding.text:
         (right if beside else left).write(plain(finding.text))
     if len(finding.lines):
-        yaxis = {"title": finding.axis, "tickformat": ".0%" if finding.in_percent else ",", "rangemode": "tozero"}
+        yaxis = {"title": finding.axis, "tickformat": ".0%", "rangemode": "tozero"}
         xaxis = {"title": finding.lines.index.name, "rangemode": "tozero"}
         with left:
             figure = charts.figure(lines.traces(finding), 340, xaxis=xaxis, yaxis=yaxis, showlegend=True)

@@ -29,7 +29,7 @@ def test_the_answer_the_groups_and_the_report(no_signal, app, tmp_path):
     expect(app.get_by_text("holds 40 of 90 candidates")).to_be_visible()
     app.get_by_role("tab", name="Studies").click()
     app.get_by_role("button", name="Run the studies").click()
-    expect(app.get_by_text("finds none of its features")).to_be_visible()
+    expect(app.get_by_text("finds nothing here")).to_be_visible()
     settle(app)
     with app.expect_download() as download:
         app.get_by_role("button", name="Download the report").click()

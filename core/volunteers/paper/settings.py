@@ -9,7 +9,7 @@ from core.errors import InputError
 from core.pool import handles
 from core.readers.files import MEGABYTE, File
 
-LEARNERS = {"boosting": "Gradient boosting", "forest": "Random forest", "svm": "SVM"}
+LEARNERS = {"boosting": "Boosting", "forest": "Forest", "svm": "SVM"}
 _MOST_MEGABYTES = 50
 
 
