@@ -72,7 +72,7 @@ def choose_files() -> None:
             sources.append(pasted(text, network))
     with path, st.form(f"import-path-{turn}", border=False):
         where = st.text_input("Path of a folder, zip or file on this computer", help="For what is too large to upload.")
-        if st.form_submit_button("Open") and (where := where.strip().strip("\"'")):
+        if st.form_submit_button("Read it") and (where := where.strip().strip("\"'")):
             sources.append(Path.home() / where[2:] if where.startswith("~/") else Path(where))
     if sources:
         _read(sources)

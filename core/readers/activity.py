@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.errors import InputError
 from core.pool import COLUMNS, RELATIONS, handles
@@ -62,7 +63,7 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
         raise InputError(f"{report.name} has no usable rows. In row {frame.index[0]} and on, {report.events[-1][1]}.")
     clean = pd.DataFrame(columns, copy=False)
     clean = clean if keep.all() else clean[keep]
-    if table == "targets":
+    if table == "targets" and pc.count_distinct(pa.array(clean["target"])).as_py() < len(clean):
         again = clean.duplicated([column for column in ("network", "target") if column in clean]).to_numpy()
         report.add("merged", "the same target as an earlier row", clean.index[again])
         clean = clean[~again] if again.any() else clean
@@ -101,9 +102,14 @@ def read_dates(cells: pd.Series, report: Report) -> pd.Series:
 
 
 def _recode(cells: pd.Series, clean: Callable[[pd.Series], pd.Series], as_category: bool) -> pd.Series:
+    def tidy(values: pd.Series) -> pd.Series:
+        values = clean(values.str.strip()).astype("str")
+        return values.mask(blank) if (blank := values == "").any() else values
+
+    if cells.dtype == "str" and not as_category:
+        return tidy(cells)
     column = pa.chunked_array(pa.array(cells)).dictionary_encode().combine_chunks()
-    cleaned = clean(pd.Series(column.dictionary.cast(pa.large_string()), dtype="str").str.strip()).astype("str")
-    cleaned = cleaned.mask(cleaned == "")
+    cleaned = tidy(pd.Series(column.dictionary.cast(pa.large_string()), dtype="str"))
     if not as_category:
         return pd.Series(pa.array(cleaned).take(column.indices), cells.index, "str")
     codes, categories = cleaned.factorize(sort=True)
@@ -123,6 +129,6 @@ def _is_relation(values: pd.Series) -> pd.Series:
 
 def _targets(values: pd.Series) -> pd.Series:
     values = values.str.lower().str.lstrip("'@#")
-    profiles = values[values.str.fullmatch(r"https?://[^/]+/(profile/|in/)?[^/]+/?")]
-    values[profiles.index] = [found[1] if (found := handles.recognise(link)) else link for link in profiles]
+    if (is_profile := values.str.fullmatch(r"https?://[^/]+/(profile/|in/)?[^/]+/?")).any():
+        values[is_profile] = [found[1] if (found := handles.recognise(link)) else link for link in values[is_profile]]
     return values

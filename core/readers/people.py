@@ -30,14 +30,15 @@ _DEFUSED = r"^'(\s*[=+\-@＝＋－＠]|[\t\r])"
 
 def read_people(frame: pd.DataFrame, report: Report, chosen: Mapping[str, str]) -> tuple[Imported, dict[str, str]]:
     """The sheet as a pool, and the id in that pool for each id that the sheet used."""
-    frame = _without_results(frame, report)
+    exported = {"person_id", "rank", "score", "selected", "baseline"} <= set(frame)
+    frame = _without_results(frame, report) if exported else frame
     report.roles, report.left_out = guess_roles(frame, chosen)
     if not set(report.roles.values()) & {"person_id", "name", "first_name", "last_name", "website", *IDENTIFIERS}:
         raise InputError(
             f"{report.name} has no column that says who each row is; its columns are {', '.join(frame.columns[:12])}. "
             "Call one of them Name, Email or person_id, or give it that role."
         )
-    people = _values(frame, report)
+    people = _values(frame, report, is_pool="person_id" in frame and not exported)
     nobody = people[["person_id", "name", *IDENTIFIERS]].isna().all(axis=1)
     report.add("skipped", "it has no id, name, email or usable handle", frame.index[nobody])
     people, own = people[~nobody], frame[~nobody]
@@ -60,8 +61,6 @@ def read_people(frame: pd.DataFrame, report: Report, chosen: Mapping[str, str]) 
 
 def _without_results(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     """An export of ours, less the columns that the ranking wrote and the apostrophes that defused formulas."""
-    if not {"person_id", "rank", "score", "selected", "baseline"} <= set(frame):
-        return frame
     headers = list(frame)
     cut = headers.index("why") if "why" in headers else len(headers)
     ours = {"rank", "score", "selected", "baseline", "why"}
@@ -75,13 +74,13 @@ def _without_results(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     return frame.rename(columns=lambda header: restored.get(header) or re.sub(_DEFUSED, r"\1", header))
 
 
-def _values(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
+def _values(frame: pd.DataFrame, report: Report, is_pool: bool) -> pd.DataFrame:
     """The pool's own columns, from whichever of the sheet's columns have their roles."""
     blank = pd.Series(index=frame.index, dtype="str")
     found = dict.fromkeys(("person_id", "first_name", "last_name", *COLUMNS["people"]), blank)
 
     def fill(role: str, values: pd.Series) -> None:
-        values = values.reindex(frame.index).astype("str")
+        values = values.astype("str").reindex(frame.index)
         found[role] = found[role].fillna(values).mask(values == "yes", values)
 
     for header, role in sorted(report.roles.items(), key=lambda item: item[1] == "website"):
@@ -100,7 +99,7 @@ def _values(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
             for network, accounts in _accounts(cells, role, header, report).items():
                 fill(network, pd.Series(accounts))
         elif role == "volunteer":
-            contract = header == "volunteer" or (plain(header) == "volunteer" and "person_id" in frame)
+            contract = header == "volunteer" or (plain(header) == "volunteer" and is_pool)
             fill(role, _label(lower, header, contract, report))
         elif role == "do_not_contact":  # Whatever is not plainly "no" is honoured: a date, a reason, a tick.
             fill(role, _yes_where(~lower.str.fullmatch(f"no|n|nein|non|não|{_UNTICKED}")))

@@ -116,17 +116,18 @@ def show_imports() -> None:
 st.title("People")
 pool = state.project().pool()
 is_new = state.is_sample() or pool.people.empty
-if (conflicts := st.session_state.get(importing.DONE)) is not None:
-    st.success(
-        f"Your list is ready, with {importing.headcount(len(pool.people))} on it.", icon=":material/check_circle:"
-    )
-    show_next_steps()
+banner = st.container()
 with st.expander("Bring your own list" if is_new else "Add people or files", is_new, icon=":material/upload:"):
     if state.is_sample():
         st.caption("Your list gets a project of its own, apart from the fictional sample. It stays on this computer.")
     importing.choose_files()
 if not importing.is_pending():
     collect.panel()
+if (conflicts := st.session_state.get(importing.DONE)) is not None:
+    with banner:
+        headcount = importing.headcount(len(pool.people))
+        st.success(f"Your list is ready, with {headcount} on it.", icon=":material/check_circle:")
+        show_next_steps()
 if importing.is_pending():
     importing.review()
 elif len(pool.people):

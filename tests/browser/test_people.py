@@ -54,11 +54,11 @@ def test_a_crm_export_becomes_a_project_that_takes_more_files(app):
 
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as members:
-        account = [
-            {"account": {"accountId": "7", "username": "wren", "accountDisplayName": "![x](http://127.0.0.1:9/x)"}}
-        ]
+        account = [{"account": {"accountId": "7", "username": "wren", "accountDisplayName": "![x](/tracker.png)"}}]
         members.writestr("data/account.js", f"window.YTD.account.part0 = {json.dumps(account)}")
         members.writestr("data/tweets.js", 'x = [{"tweet": {"id_str": "1", "full_text": "Planting trees today"}}]')
+    asked = []
+    app.on("request", lambda request: asked.append(request.url))
     upload(app, "wren.zip", archive.getvalue())
     expect(app.get_by_text("301 people")).to_be_visible()
     app.get_by_role("combobox", name="Whose is").click()
@@ -68,6 +68,7 @@ def test_a_crm_export_becomes_a_project_that_takes_more_files(app):
     press(app, "Add to my list")
     expect(app.get_by_text("Your list is ready")).to_be_visible()
     assert opened().pool().posts[["person_id", "text"]].to_numpy().tolist() == [["00002", "Planting trees today"]]
+    assert not [url for url in asked if "tracker" in url]
     assert "wren" not in json.dumps(opened().setting("imports"))
 
     use_as(app, "Title", "Background")
@@ -86,7 +87,7 @@ def test_pasted_handles_and_a_pool_opened_from_its_path(app):
     app.get_by_text("Add people or files").click()
     app.get_by_role("tab", name="Open a large pool").click()
     app.get_by_role("textbox", name="Path of a folder").fill(f'"{sample_data.FOLDER}"')
-    app.get_by_role("button", name="Open", exact=True).click()
+    app.get_by_role("button", name="Read it").click()
     expect(app.get_by_text("602 people")).to_be_visible()
     press(app, "Cancel")
     assert len(opened().pool().people) == 2

@@ -116,7 +116,7 @@ def test_opt_outs_in_any_column(read):
 
 @pytest.mark.parametrize(("cell", "count"), [("1,200", "1200"), ("500+", "500"), ("1.2E+03", "1200"), ("３５.0", "35")])
 def test_counts(read, cell, count):
-    assert read(f'id,connections\n1,"{cell}"\n').pool.people["connections"].tolist() == [count]
+    assert read(f'id,connections\n1,"{cell}"\n2,\n').pool.people["connections"].dropna().tolist() == [count]
 
 
 def test_columns_stay_out_by_their_contents(read):
@@ -203,6 +203,11 @@ def test_an_export_comes_back_as_the_list_it_was(read):
         {"person_id": "-a", "name": "+Ann", "score": "9", "from_town": "Rome", "flagged": "=1+1", "=Skills": "@home"}
     ]
     assert not imported.conflicts
+
+
+def test_an_unticked_box_is_still_unknown_in_an_export(read):
+    pool = read("person_id,rank,score,selected,baseline,Volunteer\n1,1,0.5,yes,0.1,FALSE\n").pool
+    assert pool.people["volunteer"].isna().all()
 
 
 def test_a_users_own_score_column_is_kept(read):
