@@ -91,12 +91,13 @@ def volunteers(
 
     if gamma is not None and top is not None:
         raise InputError("--gamma and --top both say where the short list ends. Give only one.")
-    if any(value is not None and not 0 <= value <= 1 for value in (alpha, gamma)):
+    if any(value != value for value in (alpha, gamma)):  # Not every Typer refuses NaN.
         raise InputError("--alpha and --gamma take a number from 0 to 1.")
     check_output(out, (".csv", ".xlsx"), path)
     paper = paper_settings(method == Method.PAPER, learner, sensitive, liwc, nonprofits)
     pool = load(path, columns).contactable()
     signals = build_signals(pool, say)
+    pool = pool if paper else pool.sheet()
     fit = fit_volunteers(pool, signals, Settings(base_rate, paper=paper), say)
     if cause.strip():
         fit = with_cause(fit, search(signals, cause))

@@ -79,6 +79,10 @@ class Pool:
         """The same pool less everyone marked do not contact."""
         return self.without(self.people.index[self.people["do_not_contact"] == "yes"])
 
+    def sheet(self) -> "Pool":
+        """The people alone: all that is needed of a large pool once its signals are built."""
+        return Pool.of(self.people, own=self.own, evidence=self.evidence)
+
     def labelled(self, **labels: pd.Series) -> "Pool":
         """The same evidence with other `volunteer`, `expertise` or `do_not_contact` columns."""
         return replace(self, people=self.people.assign(**labels).astype("str"))

@@ -13,6 +13,7 @@ from core.progress import Progress, quiet
 from core.signals import habits
 from core.signals.columns import own_columns
 from core.signals.counts import Counts, binary, in_parallel, row_sums, tally
+from core.signals.lexicon import tone
 from core.signals.links import gather_links, is_repost
 from core.signals.organisations import flag_organisations
 from core.signals.tokens import content_words, lemmatise, tokenize
@@ -107,14 +108,16 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     reposts = is_repost(pool.posts)
     author = pool.posts["person_id"].cat.codes.to_numpy()
     wrote, passed_on = (tally(author[rows], np.flatnonzero(rows), size) for rows in (~reposts, reposts))
-    tokens = tokenize(pool.posts["text"])
+    tokens = tokenize(pool.posts["text"], tone())
 
     progress("Following links and mentions")
     with ThreadPoolExecutor(1) as thread:
         gathering = thread.submit(gather_links, pool, tokens, reposts)
-        posts, style = lemmatise(tokens.words), habits.style(wrote, tokens, habits.post_marks(tokens))
+        posts, style = lemmatise(tokens.words), habits.style(wrote, tokens)
     links = gathering.result()
-    activity = habits.activity(pool, wrote + passed_on, row_sums(tokens.words.matrix) * ~reposts, links.held)
+    activity = habits.activity(
+        pool, wrote + passed_on, tokens.marks["words"].to_numpy(np.float32) * ~reposts, links.held
+    )
     del tokens
 
     progress("Reading bios")

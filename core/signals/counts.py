@@ -32,7 +32,8 @@ class Counts:
     @cached_property
     def holders(self) -> np.ndarray:
         """For each term, the number of rows that hold it."""
-        return np.rint(np.ones(self.matrix.shape[0], np.float32) @ binary(self.matrix)).astype(np.int32)
+        pieces = np.array_split(self.matrix.indices, 1 + self.matrix.nnz // 10_000_000)  # bincount copies its input
+        return np.sum([np.bincount(piece, minlength=len(self.terms)) for piece in pieces], axis=0, dtype=np.int32)
 
     @property
     def present(self) -> np.ndarray:

@@ -9,9 +9,8 @@ import scipy.sparse as sp
 
 from core.pool import Pool
 from core.signals.counts import Counts, binary, row_sums, tally
-from core.signals.lexicon import category_shares, tone
+from core.signals.lexicon import tone
 from core.signals.tokens import Tokens
-from core.signals.wordlists import SLANG
 
 SECTIONS = ("summary", "interest", "language", "education", "skill", "honor")
 _MOST_KINDS = 12
@@ -36,16 +35,8 @@ _LINK_COUNTS = {
 
 def post_marks(tokens: Tokens) -> pd.DataFrame:
     """For each post, which of the paper's five writing patterns it shows (Table I)."""
-    slang = tokens.words.matrix @ tokens.words.terms.isin(list(SLANG)).astype(np.float32) > 0
-    return pd.DataFrame(
-        {
-            "emoticons": tokens.has_emoticon,
-            "slang": slang,
-            "hashtags": tokens.hashtags.present,
-            "links": tokens.has_link,
-            "mentions": tokens.mentions.present,
-        }
-    )
+    marks = tokens.marks[["emoticons", "slang", "links"]] > 0
+    return marks.assign(hashtags=tokens.hashtags.present, mentions=tokens.mentions.present)
 
 
 def activity(pool: Pool, wrote: sp.csr_array, lengths: np.ndarray, held: dict[str, Counts]) -> pd.DataFrame:
@@ -82,12 +73,15 @@ def activity(pool: Pool, wrote: sp.csr_array, lengths: np.ndarray, held: dict[st
     return table.dropna(axis=1, how="all")
 
 
-def style(wrote: sp.csr_array, tokens: Tokens, marks: pd.DataFrame) -> pd.DataFrame:
-    """How each person writes, as shares. `wrote` is people by their own posts."""
-    posts = row_sums(wrote)
-    shares = {f"posts with {name}": wrote @ marks[name].to_numpy(np.float32) for name in marks}
-    table = pd.DataFrame(shares).div(np.where(posts > 0, posts, np.nan), axis=0)
-    return table.join(category_shares(tokens.words.pooled(wrote), tone()))
+def style(wrote: sp.csr_array, tokens: Tokens) -> pd.DataFrame:
+    """How each person writes, as shares. `wrote` is people by their own posts, which were tokenized with `tone`."""
+
+    def shares(counts: pd.DataFrame, whole: np.ndarray) -> pd.DataFrame:
+        sums = pd.DataFrame({name: wrote @ counts[name].to_numpy(np.float32) for name in counts})
+        return sums.div(np.where(whole > 0, whole, np.nan), axis=0)
+
+    patterns = shares(post_marks(tokens), row_sums(wrote)).add_prefix("posts with ")
+    return patterns.join(shares(tokens.marks[list(tone())], wrote @ tokens.marks["words"].to_numpy(np.float32)))
 
 
 def nonprofit_ties(held: dict[str, Counts], nonprofit: np.ndarray, described: np.ndarray) -> pd.DataFrame:

@@ -5,7 +5,9 @@ Arrow splits on white space and dictionary-encodes, so that Python sees each dis
 
 import html
 import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -16,7 +18,7 @@ import scipy.sparse as sp
 import simplemma
 
 from core.signals.counts import Counts, in_parallel, tally
-from core.signals.wordlists import STOP_WORDS
+from core.signals.wordlists import SLANG, STOP_WORDS
 
 _BLOCK_BYTES = 16_000_000
 _LINK, _EMOTICON = "!link", "!emoticon"
@@ -36,24 +38,36 @@ _HASHTAG_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 
 @dataclass(frozen=True, eq=False)
 class Tokens:
-    """What each text holds. `words` are in lower case as spelt, and include the words inside hashtags."""
+    """What each text holds.
+
+    Attributes:
+        words: In lower case as spelt, with the words inside hashtags.
+        marks: How many "words" it has, stop words too; "links", "emoticons" and "slang"; and words of each category.
+    """
 
     words: Counts
     mentions: Counts
     hashtags: Counts
-    has_link: np.ndarray
-    has_emoticon: np.ndarray
+    marks: pd.DataFrame
 
 
-def tokenize(texts: pd.Series) -> Tokens:
-    """One row per text. A missing text is empty, and email addresses are passed over."""
+def tokenize(
+    texts: pd.Series, categories: Mapping[str, Collection[str]] | None = None, stop_words: bool = False
+) -> Tokens:
+    """One row per text. A missing text is empty, and email addresses are passed over.
+
+    Stop words are two fifths of all cells, so they are counted in `marks` but kept only on request.
+    """
+    categories = {"links": [_LINK], "emoticons": [_EMOTICON], "slang": SLANG, **(categories or {})}
+    members = [pa.array(list(words), pa.string()) for words in categories.values()]
+    split = partial(_split, categories=members, dropped=pa.array([] if stop_words else STOP_WORDS, pa.string()))
     array = _arrow(texts)
     ends = np.cumsum(pc.binary_length(array).to_numpy())
     cuts = [0, *np.flatnonzero(np.diff(ends // _BLOCK_BYTES)) + 1, len(array)]
-    blocks = in_parallel(_split, (array[start:end] for start, end in pairwise(cuts)))
-    words, mentions, hashtags, marks = (_stack([block.pop(0) for block in blocks]) for _ in range(4))
-    link, emoticon = (marks.only(marks.terms == mark[1:]).present for mark in (_LINK, _EMOTICON))
-    return Tokens(words, mentions, hashtags, link, emoticon)
+    blocks = in_parallel(split, (array[start:end] for start, end in pairwise(cuts)))
+    words, mentions, hashtags = (_stack([counts.pop(0) for counts, _ in blocks]) for _ in range(3))
+    marks = pd.DataFrame(np.vstack([marks for _, marks in blocks]), columns=["words", *categories], copy=False)
+    return Tokens(words, mentions, hashtags, marks)
 
 
 def lemmatise(words: Counts) -> Counts:
@@ -98,8 +112,10 @@ def _terms(token: str) -> list[str]:
     return found
 
 
-def _split(texts: pa.ChunkedArray) -> list[tuple[sp.csr_array, pa.Array]]:
-    """A block's words, mentions, hashtags and marks, each as counts and the names of their columns."""
+def _split(
+    texts: pa.ChunkedArray, categories: list[pa.Array], dropped: pa.Array
+) -> tuple[list[tuple[sp.csr_array, pa.Array]], np.ndarray]:
+    """A block's words, mentions and hashtags, each as counts and the names of their columns; and its marks."""
     pieces = pc.ascii_split_whitespace(texts.combine_chunks())
     coded = pieces.flatten().dictionary_encode()
     tokens = coded.dictionary.cast(pa.string())
@@ -114,12 +130,14 @@ def _split(texts: pa.ChunkedArray) -> list[tuple[sp.csr_array, pa.Array]]:
     owners = np.r_[np.flatnonzero(bare), np.flatnonzero(~bare)[parsed.value_parent_indices().to_numpy()]]
 
     kinds = pc.index_in(pc.utf8_slice_codeunits(terms, 0, 1), pa.array(list("@#!"))).fill_null(-1).to_numpy()
-    result = []
-    for kind in range(-1, 3):
-        names = pc.utf8_slice_codeunits(terms.filter(kinds == kind), int(kind >= 0)).dictionary_encode()
-        meaning = tally(owners[kinds == kind], names.indices.to_numpy(), (len(tokens), len(names.dictionary)))
-        result.append((used @ meaning, names.dictionary))
-    return result
+    is_dropped, *marked = (pc.is_in(terms, words).to_numpy(zero_copy_only=False) for words in (dropped, *categories))
+    counts = []
+    for mask, sign in (((kinds == -1) & ~is_dropped, 0), (kinds == 0, 1), (kinds == 1, 1)):
+        names = pc.utf8_slice_codeunits(terms.filter(mask), sign).dictionary_encode()
+        meaning = tally(owners[mask], names.indices.to_numpy(), (len(tokens), len(names.dictionary)))
+        counts.append((used @ meaning, names.dictionary))
+    marks = [np.bincount(owners[mask], minlength=len(tokens)) for mask in (kinds == -1, *marked)]
+    return counts, (used @ np.column_stack(marks).astype(np.float32)).clip(max=65535).astype(np.uint16)
 
 
 def _stack(blocks: list[tuple[sp.csr_array, pa.Array]]) -> Counts:
@@ -130,7 +148,10 @@ def _stack(blocks: list[tuple[sp.csr_array, pa.Array]]) -> Counts:
         matrix, _ = blocks.pop(0)
         cells = matrix.data, code[matrix.indices], matrix.indptr
         matrices.append(sp.csr_array(cells, shape=(matrix.shape[0], len(terms))))
-    return Counts(sp.vstack(matrices, format="csr"), terms, terms)
+    stacked = sp.vstack(matrices, format="csr")
+    del matrices
+    pa.default_memory_pool().release_unused()
+    return Counts(stacked, terms, terms)
 
 
 def sorted_codes(columns: list[pa.Array | pd.Index | pd.Series]) -> tuple[list[np.ndarray], pd.Index]:

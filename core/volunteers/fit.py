@@ -58,7 +58,8 @@ def _notes(labels: Labels) -> list[str]:
         notes = [f"Learned from {volunteers}. A score says how like them someone is; it is not a probability."]
     else:
         notes = [
-            "Ranked by general signs of civic involvement, as there are no labels to learn from. Type a cause to do better."
+            "With no labels to learn from, people are ranked by general signs of civic involvement. "
+            "Name a cause to do better."
         ]
         if yes:
             notes.append("Everyone with evidence is a known volunteer, so there is nobody to compare them with.")

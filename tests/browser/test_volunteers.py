@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import card_name, click_row, download, nudge, settle, table_names, type_in, upload, visit
 
-HOSTILE = "![x](http://127.0.0.1:9/a.png) <img src='http://127.0.0.1:9/b.png'> <a href='http://127.0.0.1:9'>c</a> **d**"
-
 
 def test_sliders_move_the_list_but_not_the_selection(app):
     expect(app.get_by_text("Fictional sample")).to_be_visible()
@@ -53,19 +51,23 @@ def test_a_switched_off_topic_is_kept_and_changes_the_ranking(app):
 
 
 def test_hostile_text_stays_text_from_upload_to_download(app, tmp_path):
+    trap, asked = f"{app.url}trap", []
+    app.on("request", lambda request: asked.append(request.url))
+    hostile = f"![x]({trap}) <img src='{trap}'> <a href='{trap}'>c</a> **d**"
     ids = [str(number) for number in range(12)]
-    people = pd.DataFrame({"person_id": ids, "name": HOSTILE, "bio": HOSTILE, HOSTILE: "=1+1"})
-    posts = pd.DataFrame({"person_id": ids, "text": f"I volunteer {HOSTILE}", "kind": ["post", HOSTILE] * 6})
+    people = pd.DataFrame({"person_id": ids, "name": hostile, "bio": hostile, hostile: "=1+1"})
+    posts = pd.DataFrame({"person_id": ids, "text": f"I volunteer {hostile}", "kind": ["post", hostile] * 6})
     with zipfile.ZipFile(tmp_path / "pool.zip", "w") as pool:
         pool.writestr("people.csv", people.assign(volunteer=["yes"] * 3 + [""] * 9).to_csv(index=False))
         pool.writestr("posts.csv", posts.to_csv(index=False))
     upload(app, tmp_path / "pool.zip")
     visit(app, "Volunteers")
-    assert card_name(app) == HOSTILE
+    assert card_name(app) == hostile
     type_in(app, "I can contact", "5")
     for tab in ("Details", "Decide", "Why", "What counts", "Short list"):
         app.get_by_role("tab", name=tab).click()
         settle(app)
-        assert not app.locator("img[src*='127.0.0.1:9/'], a[*|href$='127.0.0.1:9']").count()
-    assert set(pd.read_csv(download(app, "as CSV"))[HOSTILE]) == {"'=1+1"}
-    assert set(pd.read_excel(download(app, "as Excel"), engine="calamine")[HOSTILE]) == {"=1+1"}
+        assert not app.locator("img[src*='trap'], a[*|href*='trap']").count()
+    assert trap not in asked
+    assert set(pd.read_csv(download(app, "as CSV"))[hostile]) == {"'=1+1"}
+    assert set(pd.read_excel(download(app, "as Excel"), engine="calamine")[hostile]) == {"=1+1"}

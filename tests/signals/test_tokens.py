@@ -20,7 +20,7 @@ def test_words_mentions_hashtags_and_marks_are_told_apart():
     assert held(found.words) == {"thanks": 1, "clean": 1, "water": 2}
     assert held(found.mentions) == {"ana.bsky.social": 1, "bo@fedi.example": 1}
     assert held(found.hashtags) == {"cleanwater": 1}
-    assert found.has_link.tolist() == found.has_emoticon.tolist() == [True, False]
+    assert found.marks.to_dict("list") == {"words": [4, 0], "links": [1, 0], "emoticons": [1, 0], "slang": [0, 0]}
 
 
 def test_forms_merge_under_their_commonest_spelling():
@@ -42,9 +42,9 @@ def test_other_alphabets_and_names_survive(text, lemmas):
 def test_blocks_and_short_cuts_agree_with_parsing_every_token(texts):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(tokens, "_BLOCK_BYTES", 10)
-        found = tokenize(pd.Series(texts, dtype="str"))
+        found = tokenize(pd.Series(texts, dtype="str"), stop_words=True)
     for row, text in enumerate(texts):
         plain = Counter(term for token in text.split() for term in tokens._terms(token))
         assert held(found.words, row) == {term: n for term, n in plain.items() if term[0] not in "@#!"}
         assert held(found.mentions, row) == {term[1:]: n for term, n in plain.items() if term[0] == "@"}
-        assert found.has_link[row] == ("!link" in plain)
+        assert found.marks["links"][row] == plain["!link"]

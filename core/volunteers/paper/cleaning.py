@@ -22,7 +22,7 @@ def clean(texts: pd.Series) -> tuple[Counts, Counts]:
     pieces = pc.split_pattern(pa.chunked_array(bare).cast(pa.large_string()).combine_chunks(), "\n")
     sentences = pieces.flatten()
     marks = pc.count_substring_regex(sentences, r'[.,;:!?…()\[\]"“”/—]').to_numpy()
-    written = tokenize(pd.Series(sentences, dtype="str")).words
+    written = tokenize(pd.Series(sentences, dtype="str"), stop_words=True).words
     words = _spelt_out(written)
     lemmas = lemmatise(words)
     enough = (row_sums(written.matrix) >= _FEWEST_WORDS) & (row_sums(lemmas.matrix) >= _FEWEST_CONTENT_WORDS)
