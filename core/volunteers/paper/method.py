@@ -33,8 +33,8 @@ def prepare(pool: Pool, signals: Signals, featurer: Featurer) -> tuple[Pool, Sig
     table = featurer.table(pool, signals)
     if table.empty:
         raise InputError(
-            "The paper's method finds nothing here on which people differ: posts, follows, education, connections or LinkedIn "
-            "sections. Use the default method, which also reads bios and your own columns."
+            "The paper's method finds nothing here on which people differ: posts, follows, education, "
+            "connections or LinkedIn sections. Use the default method, which also reads bios and your own columns."
         )
     linked = np.any([signals.held[relation].present for relation in OVERLAPS], axis=0)
     labels = Labels.of(pool.people, table.notna().any(axis=1).to_numpy() | linked)
