@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -66,22 +67,36 @@ def check_output(out: Path, endings: tuple[str, ...], pool: Path) -> None:
         raise InputError(f"Writing {out} would overwrite your list. Give --out another name.")
 
 
-def write_list(out: Path, table: "pd.DataFrame") -> None:
-    """Write an export table: all of it as CSV, or its selected rows as XLSX."""
-    from core.ranking.export import to_csv, to_xlsx
+def write_list(out: Path, tables: Iterable["pd.DataFrame"]) -> None:
+    """Write export tables one after another: all their rows as CSV, or the selected rows as XLSX."""
+    import pandas as pd
 
-    selected = table["selected"] == "yes"
-    say(f"Selected {selected.sum():,} of {len(table):,}.")
-    write(out, to_csv(table) if out.suffix.lower() == ".csv" else to_xlsx(table[selected]))
+    from core.ranking.export import csv_pieces, to_xlsx
+
+    selected, sizes = [], []
+
+    def noted(table: pd.DataFrame) -> pd.DataFrame:
+        selected.append(table[table["selected"] == "yes"])
+        sizes.append(len(table))
+        return table
+
+    if out.suffix.lower() == ".csv":
+        write(out, csv_pieces(map(noted, tables)))
+    else:
+        for table in tables:
+            noted(table)
+        write(out, to_xlsx(pd.concat(selected)))
+    say(f"Selected {sum(map(len, selected)):,} of {sum(sizes):,}.")
 
 
-def write(out: Path, content: bytes) -> None:
+def write(out: Path, content: bytes | Iterable[bytes]) -> None:
     """Write a file that only its owner can read."""
     try:
         with tempfile.TemporaryDirectory(dir=out.parent) as folder:
             draft = Path(folder, out.name)
             draft.touch(0o600)
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.writelines([content] if isinstance(content, bytes) else content)
             draft.replace(out)
     except OSError as error:
         raise InputError(f"Cannot write {out}: {os.strerror(error.errno or 0)}.") from error

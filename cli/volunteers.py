@@ -113,4 +113,4 @@ def volunteers(
     if gamma is None and top is None:
         gamma, top = fit.gamma, CAN_CONTACT if fit.gamma is None else None
     listed = shortlist(ranking, top, gamma, include_known, ~signals.organisation | include_organisations)
-    write_list(out, export_table(ranking, listed, pool))
+    write_list(out, [export_table(ranking, listed, pool)])

@@ -7,95 +7,92 @@ import numpy as np
 import scipy.sparse as sp
 import simplemma
 
-from core.signals.counts import binary, row_sums, with_values
+from core.signals.counts import binary, row_sums
 from core.signals.embedding import Meanings
 from core.signals.index import Index, Texts
 from core.signals.tokens import lemmas_of
 
-P = dict(alike=0.35, trust=0.42, most=20, lift=3.0, co=0.5, copow=0.5, simw=1.0, pw=2.0, idf=1.0, mincos=0.15)
+CLEAR = 0.3  # the relevance from which a text is plainly on the topic
+_AKIN, _NEAR, _SYNONYM = 0.15, 0.35, 0.42  # cosines with the phrase
+_FALSE_FRIEND, _COMPANION = 1.5, 2.5  # how many times likelier than chance a word is in texts on the topic
+_MOST_COMPANIONS, _ENOUGH_TEXTS = 20, 30
 _TEXTS_READ = 2000
 
 
 def typed_shares(index: Index, phrase: str) -> dict[str, float]:
     """The phrase's lemmas, each with its share of the meaning. Rare and specific words weigh most."""
     lemmas = lemmas_of(phrase)
-    if not lemmas:
-        return {}
-    places = index.words.get_indexer(lemmas)
-    uses = np.r_[index.uses, 0][places]
-    weight = Meanings(lemmas).lengths * np.log(2 + index.uses.max(initial=0) / (uses + 3)) ** P["idf"]
-    weight[places < 0] = np.minimum(weight[places < 0], weight[places >= 0].mean() if (places >= 0).any() else 1)
+    if len(lemmas) < 2:
+        return dict.fromkeys(lemmas, 1.0)
+    uses = np.array([index.uses[index.places([word])].sum() for word in lemmas])
+    weight = Meanings(lemmas).lengths * np.log(2 + index.uses.max(initial=0) / (uses + 3)) ** 0.9
+    if uses.any():  # a word that nobody uses cannot outweigh the rest
+        weight[uses == 0] = np.minimum(weight[uses == 0], weight[uses > 0].mean())
     return dict(zip(lemmas, weight / weight.sum(), strict=True))
 
 
-def word_weights(index: Index, phrase: str, struck: Collection[str]) -> np.ndarray:
-    """For each of `Index.words`, how far it goes towards making a text one on this phrase, from 0 to 1."""
-    shares = typed_shares(index, phrase)
-    weights = np.zeros(len(index.words), np.float32)
+def word_weights(index: Index, phrase: str, shares: dict[str, float], struck: Collection[str]) -> np.ndarray:
+    """For each of `Index.words`, how far it goes towards making a text one on this phrase, from 0 to 1.
+
+    A word joins the typed ones if it is another form of one, means much the same, or keeps company with them.
+    """
+    typed, alike, trusted = *np.zeros((2, len(index.words)), np.float32), np.zeros(len(index.words), bool)
+    for word, share in {**shares, phrase.replace(" ", ""): 1}.items():
+        typed[index.places([word])] = share
     real = [word for word in shares if word in index.words or simplemma.is_known(word, lang="en")]
-    if not real or not len(weights):
-        return weights
-    common, meanings = index.meanings
-    alike, trusted = np.zeros(len(weights), np.float32), np.zeros(len(weights), bool)
-    spelt = [word for word in phrase.lower().split() if set(lemmas_of(word)) & set(real)]
-    alike[common], trusted[common] = meanings.likeness(Meanings(spelt))
-    allowed = np.ones(len(weights), bool)
-    allowed[[index.words.get_loc(word) for word in struck if word in index.words]] = False
+    spelt = [word for word in phrase.split() if set(lemmas_of(word)) & set(real)]
+    if not spelt:
+        return typed
+    alike[index.common], trusted[index.common] = index.meanings.likeness(Meanings(spelt))
+    alike[index.places(struck)] = 0
+    alike[typed > 0] = 0
 
-    near = np.flatnonzero((alike > P["alike"]) & allowed)
-    for word in real:
-        forms = [place for place, other in zip(near, index.words[near], strict=True) if _same_stem(word, other)]
-        weights[forms] = 0.8 * shares[word]
-    sure = allowed & trusted & (alike > P["trust"])
-    weights[sure] = np.maximum(weights[sure], P["simw"] * alike[sure] * sum(shares[word] for word in real))
-    typed = [index.words.get_loc(word) for word in real if word in index.words]
-    weights[typed] = [shares[word] for word in index.words[typed]]
+    guessed = 0.9 * sum(shares[word] for word in real) * alike * (trusted & (alike > _SYNONYM))
+    near = np.flatnonzero(alike > _NEAR)
+    for place, other in zip(near, index.words[near].tolist(), strict=True):
+        guessed[place] = max([guessed[place], *(0.8 * shares[word] for word in real if _same_stem(word, other))])
+    together, expected = _company(index, typed)
+    if index.uses[typed > 0].min(initial=np.inf) < _ENOUGH_TEXTS or together.max() < _ENOUGH_TEXTS / 3:
+        together, expected = _company(index, typed + guessed)
+    else:  # there is enough text to tell a false friend, such as “far” for “farming”
+        guessed[(expected > 0.5) & (together < _FALSE_FRIEND * expected)] = 0
 
-    together, chance = _company(index, weights)
-    kept = (
-        allowed
-        & (together >= 2)
-        & (together > P["lift"] * chance * index.uses)
-        & (alike > P["mincos"])
-        & (weights == 0)
-    )
-    precision = together / (index.uses + 5)
-    gained = kept * np.minimum(P["co"] * precision ** P["copow"] + P["simw"] * alike * (alike > P["alike"]), 0.7)
-    best = np.flatnonzero(gained)
-    best = best[np.argsort(-(gained * np.log1p(together))[best], kind="stable")[: int(P["most"])]]
-    weights[best] = gained[best]
-    return weights
+    kept = (together >= 2) & (together > _COMPANION * expected) & (alike > _AKIN) & (guessed == 0)
+    gained = 0.5 * np.sqrt(together / (index.uses + 5)) + 0.9 * alike * (alike > _NEAR)
+    best = np.flatnonzero(kept)
+    best = best[np.argsort(-(gained * np.log1p(together))[best], kind="stable")[:_MOST_COMPANIONS]]
+    guessed[best] = np.minimum(gained[best], 0.7)
+    return (typed + guessed).astype(np.float32)
 
 
 def on_topic(texts: Texts, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, sp.csr_array]:
     """The texts and columns that hold weighted words, and each text's relevance (0 to 1) shared out among its words.
 
-    Relevance grows faster than the weights, so that half of a phrase is far from half as good.
+    Relevance is the square of the weights' sum, so that half of a phrase is far from half as good.
     """
     columns = np.flatnonzero(weights[texts.word])
     hits = texts.by_term[:, columns]
     rows, row = np.unique(hits.indices, return_inverse=True)
     values = np.repeat(weights[texts.word[columns]], np.diff(hits.indptr))
     total = np.bincount(row, values, len(rows))
-    values *= (np.minimum(total, 1) ** P["pw"] / total)[row]
+    values *= (np.minimum(total, 1) ** 2 / total)[row]
     return rows, columns, sp.csc_array((values, row, hits.indptr), (len(rows), len(columns))).tocsr()
 
 
-def _company(index: Index, weights: np.ndarray) -> tuple[np.ndarray, float]:
-    """For each word, the number of texts on the topic that hold it; and the share of all words' uses that those are."""
+def _company(index: Index, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each word, the number of texts on the topic that hold it, and the number that would by chance."""
     together = np.zeros(len(weights))
     for texts in index.texts:
         rows, _, relevance = on_topic(texts, weights)
         strength = row_sums(relevance)
-        read = np.flatnonzero(strength > 0.3)
-        step = len(read) // _TEXTS_READ + 1
-        read = read[::step]
-        together += np.bincount(
-            texts.word, step * strength[read] @ binary(texts.counts.matrix[rows[read]]), len(weights)
-        )
-    return together, together.sum() / index.uses.sum()
+        read = np.flatnonzero(strength > CLEAR)
+        if len(read) > _TEXTS_READ:  # a sample, picked by content so that the order of the rows does not matter
+            share = _TEXTS_READ / len(read)
+            read, strength = read[texts.lot[rows[read]] < share], strength / share
+        together += np.bincount(texts.word, strength[read] @ binary(texts.counts.matrix[rows[read]]), len(weights))
+    return together, index.uses * together.sum() / max(index.uses.sum(), 1)
 
 
 def _same_stem(word: str, other: str) -> bool:
-    """True of “homeless” and “homelessness”, or “agriculture” and “agricultural”; not of “veteran” and “veterinary”."""
+    """True of “agriculture” and “agricultural”, but not of “veteran” and “veterinary”."""
     return len(commonprefix([word, other])) >= max(5, 0.75 * min(len(word), len(other)))

@@ -5,48 +5,31 @@ share most distinctively are added, which sharpens the order but makes nobody `f
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
-from core.signals.build import SOURCES, Signals
-from core.signals.counts import binary, inverse, row_sums, scale_rows
-from core.signals.index import NAMED, OWN_WORDS, Index, index_of
-from core.signals.related import on_topic, typed_shares, word_weights
+from core.signals.build import Signals
+from core.signals.counts import binary, inverse, row_sums
+from core.signals.features import NAMED, Evidence, Features
+from core.signals.index import OWN_WORDS, Index, index_of
+from core.signals.related import CLEAR, on_topic, typed_shares, word_weights
 from core.signals.tokens import lemmas_of
 
 # What a source is worth at its strongest. A person's own words and their peers' lists lead; what they read trails.
-WORTH = {"posts": 1.0, "bio": 0.6, "answers": 0.6, "background": 0.5, "tags": 0.4, "lists": 0.7, "followers": 0.4}
-WORTH |= {"hashtags": 0.4, "mentions": 0.3, "friends": 0.3}
-_OTHER_WORTH = 0.1
-Q = dict(
-    half=2.0,
-    exp=3.0,
-    seeds=25,
-    peers=10,
-    peerw=1.0,
-    minhold=3.0,
-    miss=0.3,
-    rounds=1,
-    spow=1.0,
-    prior=2.0,
-    zmin=3.0,
-    words=1.0,
-    fh=1.0,
-)
-
-
-class Evidence(NamedTuple):
-    """What some terms of one source give each person. `amounts` is people by terms."""
-
-    source: str
-    amounts: sp.csr_array
-    terms: np.ndarray
-    labels: np.ndarray
+WORTH = {"posts": 1.0, "lists": 0.7, "bio": 0.6, "answers": 0.6, "background": 0.5, "tags": 0.4, "followers": 0.4}
+WORTH |= {"mentions": 0.7, "hashtags": 0.25, "friends": 0.3, "follows": 0.1, "reposts": 0.1, "likes": 0.1}
+WORTH |= {"shared": 0.1, "reposted": 0.1, "pages": 0.1}
+_ASKED_FOR = 1.25  # a name that is just what was typed counts for more than one that contains it
+_HALF, _CHANCE = 2, 4  # a source gives half its worth at this many texts, plus this many times a person's chance count
+_BEST, _SHARED_TERMS, _SHARED_WORTH = (
+    25,
+    20,
+    1.5,
+)  # so many people, their terms, and those terms' weight against the rest
+_MOST_NAMES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,147 +41,172 @@ class Match:
         found: Who shows real evidence of the topic.
         terms: The words, "@accounts" and "#hashtags" that the search added, strongest first.
         evidence: The terms behind the parts.
+        hints: For each of the index's features, how much its name suggests the topic (0 to 1), or -1 if struck out.
     """
 
     parts: pd.DataFrame
     found: np.ndarray
     terms: tuple[str, ...]
     evidence: tuple[Evidence, ...]
+    hints: np.ndarray
 
     def explain(self, rows: np.ndarray) -> pd.DataFrame:
         """`row`, `source`, `term`, `label` and `amount` for these people. The amounts add up to their parts."""
-        return itemise(self.evidence, rows)
+        return itemise((each.of(rows) for each in self.evidence), rows)
 
 
-def itemise(evidence: Collection[Evidence], rows: np.ndarray) -> pd.DataFrame:
-    """One line for each of these people and each term that gave them anything."""
-    lines = [(np.zeros(0, int), *[np.zeros(0, object)] * 3, np.zeros(0))]
-    for source, amounts, terms, labels in evidence:
-        cells = amounts[rows].tocoo()
-        lines.append(
-            (rows[cells.row], np.full(cells.nnz, source, object), terms[cells.col], labels[cells.col], cells.data)
-        )
-    keys = ["row", "source", "term", "label"]
-    table = pd.DataFrame(dict(zip([*keys, "amount"], map(np.concatenate, zip(*lines, strict=True)), strict=True)))
-    table = table[table["amount"] != 0].astype(dict.fromkeys(keys[1:], "str"))
-    return table.groupby(keys, as_index=False, sort=False)["amount"].sum()
-
-
-def search(signals: Signals, text: str, struck: Collection[str] = (), added: Collection[str] = ()) -> Match:
+def search(
+    signals: Signals,
+    text: str,
+    struck: Collection[str] = (),
+    added: Collection[str] = (),
+    left_out: np.ndarray | None = None,
+) -> Match:
     """Match everyone against a topic, or against a list of them with commas between, of which any one will do.
 
     `struck` takes entries of `Match.terms` out. `added` puts words, "@accounts" or "#hashtags" in.
+    Nothing is added on the strength of organisations, or of people who are `left_out`.
     """
-    index = index_of(signals)
-    phrases = [phrase.strip().lower() for phrase in re.split(r"[,;\n]", text) if phrase.strip()]
-    banned = {word for term in struck for word in ([term.lower()] if term.startswith(("@", "#")) else lemmas_of(term))}
-    extra = [term.strip().lower() for term in added if term.strip()]
+    index, people = index_of(signals), len(signals.ids)
+    features = index.features
+    phrases, struck, added = (_tidy(terms) for terms in (re.split(r"[,;\n]", text), struck, added))
+    struck_words = lemmas_of(" ".join(term for term in struck if term[0] not in "@#"))
+    banned = np.isin(index.word_of, index.places(struck_words))
+    if struck:
+        banned[features.named] |= features.names.isin([term.lstrip("@#") for term in struck])
     evidence: list[Evidence] = []
-    found = np.zeros(len(signals.ids), bool)
-    for phrase in dict.fromkeys(phrases):
-        direct, shown = _direct(index, phrase, banned, extra)
-        evidence += direct + _shared_by_best(
-            index, _total(direct, len(found)) * (shown & ~signals.organisation), banned
-        )
-        found |= shown
+    found, hints = np.zeros(people, bool), -banned.astype(np.float32)
+    eligible = ~signals.organisation if left_out is None else ~(signals.organisation | left_out)
+    for phrase in phrases:
+        shares = typed_shares(index, phrase)
+        weights = word_weights(index, phrase, shares, struck_words)
+        for term in added:
+            for word, share in typed_shares(index, term).items():
+                weights[index.places([word])] = share
+        spelling, hint = _in_names(index, shares, weights, [phrase, *added])
+        hint[banned], spelling[banned[features.named]] = -1, 0
+        direct, shown = _in_texts(index, weights)
+        tagged, tags = _tagged(features, spelling)
+        shown = shown + tags >= 0.45
+        strength = _total(direct + tagged, people)
+        evidence += direct + tagged + _shared_by_best(features, strength, shown & eligible, hint)
+        found, hints = found | shown, np.maximum(hints, hint)
 
     # Someone who lacks sources is judged on the rest.
-    worth = np.array([WORTH.get(name, _OTHER_WORTH) for name in index.present])
-    available = index.present.to_numpy() @ worth
-    boost = np.clip(available.mean() * inverse(available), 1, 4) ** Q["miss"]
-    total = _total(evidence, len(found))
+    available = features.present @ np.array([WORTH[name] for name in features.sources])
+    boost = np.clip(available.mean() * inverse(available), 1, 4) ** 0.3
+    total = _total(evidence, people)
     scale = -np.expm1(-total * boost) * inverse(total)
-    evidence = [each._replace(amounts=scale_rows(each.amounts, scale)) for each in evidence]
-    parts = {name: _total([each for each in evidence if each.source == name], len(found)) for name in signals.sources}
-    typed = {*lemmas_of(" ".join([text, *extra])), *(term.lstrip("@#") for term in [*phrases, *extra])}
-    return Match(pd.DataFrame(parts, signals.ids), found, _added_terms(evidence, found, typed), tuple(evidence))
+    evidence = [each.scaled(scale) for each in evidence]
+    parts = {name: _total([each for each in evidence if each.source == name], people) for name in features.sources}
+    typed = {*lemmas_of(" ".join([*phrases, *added])), *(term.lstrip("@#") for term in [*phrases, *added])}
+    return Match(pd.DataFrame(parts, signals.ids), found, _added_terms(evidence, found, typed), tuple(evidence), hints)
 
 
-def _direct(index: Index, phrase: str, banned: set[str], extra: list[str]) -> tuple[list[Evidence], np.ndarray]:
-    """The evidence in texts and names that are on the topic, and who has enough of it to count as found."""
-    weights = word_weights(index, "" if phrase[0] == "@" else phrase, banned)
-    for term in extra:
-        for word, share in typed_shares(index, "" if term[0] in "@#" else term).items():
-            if word in index.words:
-                weights[index.words.get_loc(word)] = share
-    evidence, shown = [], np.zeros(len(index.present))
+def leaning(hints: np.ndarray, weight: float = 1) -> np.ndarray:
+    """How much to favour each feature on account of `Match.hints`."""
+    return (1 + np.float32(1.5 * weight) * hints) * (hints >= 0)
+
+
+def itemise(evidence: Iterable[Evidence], rows: np.ndarray) -> pd.DataFrame:
+    """One line for each of these people and each term that gave them anything. `evidence` is theirs alone."""
+    lines: dict[tuple[str, str, str], np.ndarray] = {}
+    for source, amounts, terms, labels in evidence:
+        for term, label, column in zip(terms, labels, amounts.T, strict=True):
+            lines[source, term, label] = lines.get((source, term, label), 0) + column
+    table = np.array(list(lines.values()), float).reshape(len(lines), len(rows))
+    line, person = np.nonzero(table)
+    names = {
+        name: pd.array([key[n] for key in lines], "str")[line] for n, name in enumerate(["source", "term", "label"])
+    }
+    return pd.DataFrame({"row": rows[person], **names, "amount": table[line, person]})
+
+
+def _tidy(terms: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(" ".join(term.lower().split()) for term in terms if term.strip()))
+
+
+def _in_texts(index: Index, weights: np.ndarray) -> tuple[list[Evidence], np.ndarray]:
+    """The evidence in texts on the topic, and roughly how many clear cases each person has."""
+    evidence, shown = [], np.zeros(len(index.features.present))
     for texts in index.texts:
         rows, columns, relevance = on_topic(texts, weights)
-        names = texts.counts.terms[columns].to_numpy(), texts.counts.labels[columns].to_numpy()
-        clear = np.where(row_sums(relevance) >= 0.3, row_sums(relevance), 0)
+        if not len(rows):
+            continue
+        terms, labels = texts.counts.terms[columns].to_numpy(), texts.counts.labels[columns].to_numpy()
+        strength = row_sums(relevance)
         for source, holders in texts.holders.items():
-            held = holders[:, rows].tocsr()
-            amounts = held @ relevance
-            count, totals = row_sums(amounts), texts.totals[source]
-            half = Q["half"] / (2 if source == "lists" else 1) + Q["exp"] * totals * count.sum() / totals.sum()
-            scale = WORTH.get(source, _OTHER_WORTH) / (1 if source in OWN_WORDS else count + half)
-            evidence.append(Evidence(source, scale_rows(amounts, scale * np.ones(len(count))), *names))
-            if source in ("posts", "lists", *OWN_WORDS):
-                shown += binary(held) @ clear
+            held = holders[rows].T.tocsr()
+            amounts = (held @ relevance).toarray()
+            count, totals = amounts.sum(axis=1), texts.totals[source]
+            chance = _CHANCE * totals * count.sum() / totals.sum()
+            if source in OWN_WORDS:
+                scale, shown = np.ones(len(count)), shown + (count > 0.22)
             else:
-                shown += np.where(held @ clear > 3 * totals * count.sum() / totals.sum(), held @ clear / 6, 0)
-    features, relevance = _named(index, phrase, banned, extra)
-    counts = index.columns(features) * relevance
-    shown += (counts * (relevance > 0.5)).sum(axis=1) * 0.5
-    for source in np.unique(index.source_of[features]):
-        here = index.source_of[features] == source
-        count = counts[:, here].sum(axis=1, keepdims=True)
-        worth = WORTH.get(index.present.columns[source], _OTHER_WORTH)
-        evidence += _as_evidence(
-            index, features[here], worth * counts[:, here] / (count + Q["half"] + Q["exp"] * count.mean())
-        )
-    return evidence, shown >= 0.45
+                scale = 1 / (count + chance + (_HALF / 2 if source == "lists" else _HALF))
+                clear = binary(held) @ np.where(strength > CLEAR, strength, 0)
+                shown += clear if source in ("posts", "lists") else (clear > chance) * (source != "shared") * clear / 6
+            evidence.append(Evidence(source, amounts, terms, labels).scaled(WORTH[source] * scale))
+    return evidence, shown
 
 
-def _named(index: Index, phrase: str, banned: set[str], extra: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The hashtags, accounts and pages whose names spell the phrase or were added, each with its relevance."""
-    names = index.features["term"][index.features["source"].isin(NAMED)]
-    share = np.zeros(len(names))
-    for word, weight in typed_shares(index, phrase).items():
+def _in_names(
+    index: Index, shares: dict[str, float], weights: np.ndarray, exact: list[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """How much of the phrase each account, page or hashtag spells; and how much each feature hints at it."""
+    features = index.features
+    hint = np.r_[weights, np.float32(0)][index.word_of]
+    spelling, starts = np.zeros((2, len(features.names)), np.float32)
+    for word, share in shares.items():
+        # Names abbreviate, so the start of a word is a hint. A short word counts only where it stands alone.
+        some = np.flatnonzero(features.names.str.contains(word[:5], regex=False))
         pattern = re.escape(word) if len(word) > 5 else rf"(?:^|[^a-z]){re.escape(word)}s?(?:$|[^a-z])"
-        share += weight * names.str.contains(pattern).to_numpy()
-    share[names.isin([term.lstrip("@#").replace(" ", "") for term in (phrase, *extra)])] = 1
-    share[names.isin([term[1:] for term in banned if term[0] in "@#"])] = 0
-    best = np.flatnonzero(share > 0.5)
-    best = best[np.argsort(-index.features["holders"].to_numpy()[names.index[best]], kind="stable")[:30]]
-    return names.index[best].to_numpy(), share[best] ** 2
+        starts[some] += share
+        spelling[some] += share * features.names[some].str.contains(pattern)
+    spelling[features.names.isin([term.lstrip("@#").replace(" ", "") for term in exact])] = _ASKED_FOR
+    hint[features.named] = np.maximum.reduce([hint[features.named], starts, spelling]).clip(max=1)
+    return spelling, hint
 
 
-def _shared_by_best(index: Index, strength: np.ndarray, banned: set[str]) -> list[Evidence]:
+def _tagged(features: Features, spelling: np.ndarray) -> tuple[list[Evidence], np.ndarray]:
+    """The evidence in names that spell the phrase, and how many clear cases each person has."""
+    best = np.flatnonzero(spelling > 0.65)
+    best = best[np.argsort(-features.holders[features.named[best]], kind="stable")[:_MOST_NAMES]]
+    chosen = features.named[best]
+    counts = np.expm1(features.values(chosen)) * spelling[best] ** 2
+    evidence = []
+    for each in features.as_evidence(chosen, counts):
+        count = each.amounts.sum(axis=1)
+        scale = WORTH[each.source] / (count + _HALF + _CHANCE * count.mean())
+        evidence.append(each.scaled(scale))
+    # Using a hashtag is evidence. Following one account is not, unless it is the very one that was asked for.
+    own = np.isin(features.sources, ["hashtags", "likes"])[features.source_of[chosen]] | (spelling[best] == _ASKED_FOR)
+    return evidence, (counts > 0) @ (spelling[best] ** 2 * np.where(own, 1, 0.2))
+
+
+def _shared_by_best(features: Features, strength: np.ndarray, eligible: np.ndarray, hint: np.ndarray) -> list[Evidence]:
     """The terms that the best matches have in common, and that few others have."""
-    best = np.argsort(-strength, kind="stable")[: min(int(Q["seeds"]), len(strength) // 4)]
-    best = best[strength[best] > 0.4 * strength.max()]
-    weight = (strength[best] * inverse(strength[best].mean(keepdims=True))) ** Q["spow"] if len(best) else np.zeros(0)
-    hits = weight @ binary(index.rows(best))
-    features = np.flatnonzero(hits >= Q["minhold"])
-    present = index.present.to_numpy()
-    source, holders = index.source_of[features], index.features["holders"].to_numpy()[features]
-    rate = holders / present.sum(axis=0)[source]
-    expected = rate * (weight @ present[best])[source]
-    surprise = (hits[features] - expected) / np.sqrt(expected * (1 - rate) + Q["prior"])
-    order = np.argsort(-surprise, kind="stable")[: int(Q["peers"]) + 3 * len(banned)]
-    order = order[surprise[order] > Q["zmin"]]
-    order = order[~index.features["term"].iloc[features[order]].isin([term.lstrip("@#") for term in banned])][
-        : int(Q["peers"])
-    ]
-    counts = index.columns(features[order])
-    worth = Q["peerw"] * surprise[order] / (surprise[order].sum() + 10)
-    return _as_evidence(index, features[order], worth * counts / (counts + Q["fh"]))
+    group = best_of(strength * eligible)
+    if np.count_nonzero(group) < 3:
+        return []
+    [(chosen, power)] = features.distinctive(group[None], leaning(hint), _SHARED_TERMS)
+    amounts = (features.values(chosen) - features.mean[chosen]).clip(0) * (power / features.spread[chosen])
+    total = amounts.sum(axis=1)
+    if not total.std():
+        return []
+    surety = power.max() / (power.max() + 20)
+    return features.as_evidence(chosen, amounts * (_SHARED_WORTH * surety * strength.std() / total.std()))
 
 
-def _as_evidence(index: Index, features: np.ndarray, amounts: np.ndarray) -> list[Evidence]:
-    table = index.features.iloc[features]
-    sources, terms, labels = (table[column].to_numpy() for column in ("source", "term", "label"))
-    return [
-        Evidence(
-            source, sp.csr_array(amounts[:, sources == source]), terms[sources == source], labels[sources == source]
-        )
-        for source in dict.fromkeys(sources)
-    ]
+def best_of(strength: np.ndarray) -> np.ndarray:
+    """A weight for each of the few strongest people, 1 for the best, and 0 for everyone else."""
+    count = min(_BEST, len(strength) // 3)
+    cut = max(np.partition(strength, -count - 1)[-count - 1], 0.4 * strength.max())
+    return np.where(strength > cut, strength * inverse(strength.max(keepdims=True)), 0) ** 1.5
 
 
 def _total(evidence: list[Evidence], people: int) -> np.ndarray:
-    return sum((row_sums(each.amounts) for each in evidence), np.zeros(people))
+    return sum((each.amounts.sum(axis=1) for each in evidence), np.zeros(people))
 
 
 def _added_terms(evidence: list[Evidence], found: np.ndarray, typed: set[str]) -> tuple[str, ...]:

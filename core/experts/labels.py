@@ -1,0 +1,94 @@
+"""Who is known to be, or not to be, an expert on each topic."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from core.signals.counts import inverse
+
+FOLDS = 5
+_RELATED = 0.1  # the least correlation between two topics' labels that joins them in the graph
+
+
+def topic_key(name: str) -> str:
+    """Topic names match whatever their letter case and spacing."""
+    return " ".join(name.casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """People are in the order of `Signals.ids`.
+
+    Attributes:
+        topics: Each topic in its commonest spelling.
+        yes: People by topics: known experts.
+        no: People by topics: known not to be experts.
+        labelled: Whose list of topics was filled in, so that a topic missing from it is some sign of a no.
+        left_out: Who must not be contacted. They are neither learned from nor ranked.
+    """
+
+    topics: tuple[str, ...]
+    yes: np.ndarray
+    no: np.ndarray
+    labelled: np.ndarray
+    left_out: np.ndarray
+
+    @classmethod
+    def of(
+        cls,
+        expertise: pd.Series,
+        not_experts: Mapping[str, Collection[str]] | None = None,
+        left_out: np.ndarray | None = None,
+    ) -> "Labels":
+        """From the `expertise` column by person id, and for some topics the ids of known non-experts, which win."""
+        left_out = np.zeros(len(expertise), bool) if left_out is None else left_out
+        names = expertise.astype("str").reset_index(drop=True)[~left_out].dropna().str.split(";").explode()
+        said = [(row, name.strip()) for row, name in names.items() if name.strip()]
+        spellings = (
+            pd.Series([name for _, name in said], dtype="str").value_counts().sort_index().sort_values(kind="stable")
+        )
+        spelt = {topic_key(name): name for name in [*(not_experts or {}), *spellings.index]}
+        column = {key: place for place, key in enumerate(sorted(spelt))}
+        yes, no = np.zeros((2, len(expertise), len(column)), bool)
+        for row, name in said:
+            yes[row, column[topic_key(name)]] = True
+        for name, ids in (not_experts or {}).items():
+            no[:, column[topic_key(name)]] |= expertise.index.isin(list(ids)) & ~left_out
+        return cls(tuple(spelt[key] for key in column), yes & ~no, no, yes.any(axis=1), left_out)
+
+    def column(self, topic: str) -> int | None:
+        """The topic's column, or None if nobody has a label for it."""
+        keys = [topic_key(name) for name in self.topics]
+        place = keys.index(topic_key(topic)) if topic_key(topic) in keys else None
+        return place if place is not None and (self.yes[:, place] | self.no[:, place]).any() else None
+
+    def hiding(self, people: np.ndarray) -> "Labels":
+        """The same labels with these people's unknown."""
+        seen = ~people[:, None]
+        return replace(self, yes=self.yes & seen, no=self.no & seen, labelled=self.labelled & ~people)
+
+    @property
+    def completeness(self) -> float:
+        """How far a missing topic means no: 0 until 30% of people are labelled, rising to 1 at 70%."""
+        return float(np.clip((self.labelled.sum() / max((~self.left_out).sum(), 1) - 0.3) / 0.4, 0, 1))
+
+    def related(self, column: int) -> np.ndarray:
+        """The topic graph: each other topic's correlation with this one among the labelled, or 0 without an edge."""
+        people, experts = max(self.labelled.sum(), 1), self.yes[self.yes[:, column]]
+        both = experts.sum(axis=0)
+        others = np.flatnonzero((both > 1) & (np.arange(len(both)) != column))  # one shared person is chance
+        share, shares = len(experts) / people, self.yes[:, others].sum(axis=0) / people
+        spread = np.sqrt((share * (1 - share) * shares * (1 - shares)).clip(0))
+        correlation = np.zeros(len(both))
+        correlation[others] = (both[others] / people - share * shares) * inverse(spread)
+        return correlation * (correlation > _RELATED)
+
+
+def deal(*groups: np.ndarray) -> np.ndarray:
+    """Deal these groups of people evenly into folds 1 to `FOLDS`. Everyone else is in fold 0."""
+    order = np.concatenate([np.random.default_rng(0).permutation(np.flatnonzero(group)) for group in groups])
+    fold = np.zeros(len(groups[0]), int)
+    fold[order] = 1 + np.arange(len(order)) % FOLDS
+    return fold

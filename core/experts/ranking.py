@@ -1,0 +1,173 @@
+"""From a topic and whatever labels there are to a `Ranking`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+
+from core.errors import InputError
+from core.experts import screened
+from core.experts.fitted import Fitted
+from core.experts.labels import Labels, topic_key
+from core.experts.settings import DEFAULT, DEFAULT_ALPHA, DEFAULT_GAMMA, Settings
+from core.progress import Progress, quiet
+from core.ranking import Ranking, Rung
+from core.signals import SOURCES, Signals
+from core.signals.counts import in_parallel, inverse
+from core.signals.index import index_of
+from core.signals.search import Match, itemise, search
+
+LONGEST_TOPIC = 300
+_UNCALIBRATED = np.array([1.5, -2.5])  # the slope and offset from a linear score to log-odds
+_STANDS_OUT = 1.5  # standard deviations above the pool: enough to be selected without the topic's own words
+_ENOUGH_TO_CALIBRATE = 5
+_TOPICS_AT_ONCE = 8
+
+
+def rank_topics(
+    signals: Signals,
+    labels: Labels,
+    topics: Sequence[str] = (),
+    settings: Settings = DEFAULT,
+    progress: Progress = quiet,
+) -> Iterator[Ranking]:
+    """A ranking for each of these topics, or else for each labelled one. They are made as they are read."""
+    topics = list({topic_key(topic): check_topic(topic) for topic in topics}.values())
+    topics = topics or [
+        topic for topic, labelled in zip(labels.topics, labels.yes.any(axis=0), strict=True) if labelled
+    ]
+    if not topics:
+        raise InputError('Nobody has a topic in the "expertise" column. Name one with --topic.')
+    if settings.sources is not None:
+        signals = replace(
+            signals, sources={name: each for name, each in signals.sources.items() if name in settings.sources}
+        )
+    check_sources(signals, settings)
+    if settings.learner != "screened":
+        from core.experts import paper
+
+        for topic, fitted in zip(topics, paper.learn(signals, labels, topics, settings, progress), strict=True):
+            yield _from_fit(signals, labels, topic, fitted, None)
+        return
+    index_of(signals)
+    for start in range(0, len(topics), _TOPICS_AT_ONCE):
+        progress(f"Ranking topic {start + 1} of {len(topics)}")
+        some = topics[start : start + _TOPICS_AT_ONCE]
+        yield from in_parallel(lambda topic: rank_topic(signals, labels, topic, settings), some)
+
+
+def rank_topic(
+    signals: Signals, labels: Labels, topic: str, settings: Settings = DEFAULT, match: Match | None = None
+) -> Ranking:
+    """One topic by the default learner. Pass its `match` to refit without searching again, or to edit the search."""
+    topic = check_topic(topic)
+    check_sources(signals, settings)
+    match = match or search(signals, topic, left_out=labels.left_out)
+    column = labels.column(topic)
+    if column is None or labels.yes[~labels.left_out, column].all():
+        return _from_search(signals, labels, topic, match)
+    alpha = DEFAULT_ALPHA if settings.alpha is None else settings.alpha
+    gamma = DEFAULT_GAMMA if settings.gamma is None else settings.gamma
+    return _from_fit(signals, labels, topic, screened.learn(signals, labels, column, match, alpha, gamma), match)
+
+
+def check_topic(topic: str) -> str:
+    if not topic.strip():
+        raise InputError('The topic is empty. Type a few words, such as "water sanitation".')
+    if len(topic) > LONGEST_TOPIC:
+        raise InputError(f"The topic has {len(topic):,} characters, and the limit is {LONGEST_TOPIC}. Use a few words.")
+    return topic.strip()
+
+
+def check_sources(signals: Signals, settings: Settings) -> None:
+    if not signals.sources:
+        wanted = "; ".join(
+            SOURCES[name].title.lower() for name in settings.sources or ("posts", "bio", "answers", "tags")
+        )
+        raise InputError(f"There is no text to find experts in. Add at least one of these to the list: {wanted}.")
+
+
+def _from_search(signals: Signals, labels: Labels, topic: str, match: Match) -> Ranking:
+    column = labels.column(topic)
+    if column is not None:
+        note = f"Everyone is marked as an expert on “{topic}”, so they are ranked by how well they match its name."
+    elif (match.found & ~labels.left_out).any():
+        note = f"Nobody is marked as an expert on “{topic}”, so the score is a match to its words, not a probability."
+    else:
+        note = _nobody(topic)
+
+    def explain(rows: np.ndarray) -> pd.DataFrame:
+        named = match.explain(rows)
+        return named.assign(part="from_" + named["source"])
+
+    ranking = _ranking(signals, labels, topic, np.zeros(len(signals.ids)), match.parts.to_numpy())
+    return replace(ranking, explain=explain, notes=(note,), matches=match.found | ranking.known)
+
+
+def _from_fit(signals: Signals, labels: Labels, topic: str, fitted: Fitted, match: Match | None) -> Ranking:
+    """Squash the linear score into 0..1, and give each source and term its share of the distance from the baseline."""
+    yes = labels.yes[:, labels.column(topic)]
+    gain = fitted.parts.sum(axis=1)
+    linear = fitted.intercept + gain
+    full = labels.completeness >= 0.5 and min(yes.sum(), (labels.labelled & ~yes).sum()) >= _ENOUGH_TO_CALIBRATE
+    slope, offset = _calibrate(_tamed(linear)[labels.labelled], yes[labels.labelled]) if full else _UNCALIBRATED
+    baseline = expit(slope * _tamed(fitted.intercept) + offset)
+    scale = (expit(slope * _tamed(linear) + offset) - baseline) * inverse(gain)
+    parts = fitted.parts * scale[:, None]
+    sources = list(signals.sources)
+
+    def explain(rows: np.ndarray) -> pd.DataFrame:
+        evidence = [each.scaled(scale[rows]) for each in fitted.evidence(rows)]
+        rest = parts[rows]
+        for each in evidence:
+            rest[:, sources.index(each.source)] -= each.amounts.sum(axis=1)
+        named = itemise(evidence, rows)
+        person, source = np.nonzero(rest)
+        usual = {"row": rows[person], "source": "rest", "term": "", "label": "signs that are absent"}
+        usual |= {"amount": rest[person, source], "part": [f"from_{sources[each]}" for each in source]}
+        return pd.concat([named.assign(part="from_" + named["source"]), pd.DataFrame(usual)], ignore_index=True)
+
+    ranking = _ranking(signals, labels, topic, baseline, parts)
+    matches = None if match is None else match.found | yes | ((linear > _STANDS_OUT) & yes.any())
+    notes = fitted.notes
+    if matches is not None and not (matches & ranking.listed & ~ranking.known).any():
+        notes += (f"Nobody else shows any sign of knowing about “{topic}”." if yes.any() else _nobody(topic),)
+    return replace(ranking, explain=explain, rung=Rung.FULL if full else Rung.FEW, notes=notes, matches=matches)
+
+
+def _ranking(signals: Signals, labels: Labels, topic: str, baseline: np.ndarray, parts: np.ndarray) -> Ranking:
+    """All of a ranking that does not depend on how it was scored."""
+    column = labels.column(topic)
+    names = ["baseline", *(f"from_{name}" for name in signals.sources)]
+    return Ranking(
+        parts=pd.DataFrame(np.column_stack([baseline, parts]), signals.ids, names),
+        has_evidence=np.any([source.present for source in signals.sources.values()], axis=0),
+        known=np.zeros(len(baseline), bool) if column is None else labels.yes[:, column] | labels.no[:, column],
+        explain=lambda rows: itemise([], rows),
+        rung=Rung.NONE,
+        topic=topic,
+        left_out=labels.left_out,
+    )
+
+
+def _nobody(topic: str) -> str:
+    return f"Nobody shows any sign of knowing about “{topic}”, so nobody is selected. Try other or broader words."
+
+
+def _tamed(linear: np.ndarray) -> np.ndarray:
+    """Shorten the long tail, so that the best people do not all round to 1."""
+    return 2 * np.arcsinh(linear / 2)
+
+
+def _calibrate(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Platt's slope and offset by Newton's method. A prior keeps the slope finite, and a floor keeps it positive."""
+    design, prior = np.column_stack([scores, np.ones(len(scores))]), np.diag([2.0, 0.01])
+    line = np.array([0, np.log(truth.mean() / (1 - truth.mean()))])
+    for _ in range(20):
+        chance = expit(design @ line)
+        gradient = design.T @ (chance - truth) + prior @ (line - _UNCALIBRATED)
+        line -= np.linalg.solve((design.T * chance * (1 - chance)) @ design + prior, gradient).clip(-0.5, 0.5)
+        line[0] = max(line[0], 0.05)
+    return line

@@ -1,0 +1,133 @@
+"""The terms of all sources side by side, and which of them set a group of people apart."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from core.signals.build import _TARGETS_OF
+from core.signals.counts import Counts, in_parallel, inverse, with_values
+
+NAMED = tuple(_TARGETS_OF)
+_DAMPING, _CROWDING = 0.3, 0.15  # powers: of the terms that a person holds, and of those that a source supplies
+_LEAST_VARIANCE = 0.007
+_PEOPLE_PER_HOLDER = 1500  # in a large pool, a term needs more holders to be worth learning from
+
+
+class Evidence(NamedTuple):
+    """What some terms of one source give each person. `amounts` is people by terms."""
+
+    source: str
+    amounts: np.ndarray
+    terms: np.ndarray
+    labels: np.ndarray
+
+    def of(self, rows: np.ndarray) -> "Evidence":
+        return self._replace(amounts=self.amounts[rows])
+
+    def scaled(self, factors: np.ndarray) -> "Evidence":
+        """Each person's amounts multiplied by their factor."""
+        return self._replace(amounts=self.amounts * factors.astype(self.amounts.dtype)[:, None])
+
+
+class Features:
+    """A person's value for a term is log(1 + count), damped if they hold many terms of that source.
+
+    Attributes:
+        sources: The names of the sources, and `source_of` each feature's place among them.
+        present: People by sources: who has anything there.
+        mean: Each feature's mean among those who have its source.
+        spread: Its standard deviation among them, raised a little so that the rarest terms do not look decisive.
+    """
+
+    def __init__(self, sources: dict[str, Counts], people: int) -> None:
+        self.sources, self._counts = list(sources), list(sources.values())
+        held = np.array([np.diff(counts.matrix.indptr) for counts in self._counts]).reshape(-1, people)
+        self.present = held.T > 0
+        usual = np.array([np.median(row[row > 0]) for row in held])[:, None]
+        self._damping = (((held + 0.2 * usual) / (1.2 * usual)) ** -_DAMPING).astype(np.float32)
+        kept = [
+            np.flatnonzero(counts.holders >= (1 if name in ("hashtags", "likes") else 2) + people // _PEOPLE_PER_HOLDER)
+            for name, counts in sources.items()
+        ]
+        self._starts = np.cumsum([0, *map(len, kept)])
+        self.source_of = np.repeat(np.arange(len(kept)), np.diff(self._starts))
+        self.terms, self.labels, self.holders = pd.Index([], dtype="str"), pd.Index([], dtype="str"), np.zeros(0, int)
+        self._places = [np.full(counts.matrix.shape[1], -1, np.int32) for counts in self._counts]
+        for counts, columns, places, start in zip(self._counts, kept, self._places, self._starts, strict=False):
+            places[columns] = start + np.arange(len(columns))
+            self.terms, self.labels = (
+                self.terms.append(counts.terms[columns]),
+                self.labels.append(counts.labels[columns]),
+            )
+            self.holders = np.r_[self.holders, counts.holders[columns]]
+        self.named = np.flatnonzero(np.isin(self.sources, NAMED)[self.source_of])
+        self.names = self.terms[self.named]
+        self.mean, self.spread = np.zeros((2, len(self.terms)), np.float32)
+        self._by_term = in_parallel(lambda source: self._summarise(source, kept[source]), range(len(kept)))
+
+    def _summarise(self, source: int, columns: np.ndarray) -> sp.csr_array:
+        """Fill in one source's means and spreads, and return its counts as features by people, a byte each."""
+        matrix, damping = self._counts[source].matrix, self._damping[source]
+        small = np.minimum(matrix.data, 255, out=np.empty(matrix.nnz, np.uint8), casting="unsafe")
+        logs, share = with_values(matrix, np.log1p(small, dtype=np.float32)), 1 / self.present[:, source].sum()
+        here = slice(*self._starts[source : source + 2])
+        self.mean[here] = (damping @ logs)[columns] * share
+        logs.data **= 2
+        self.spread[here] = np.sqrt(
+            ((damping**2 @ logs)[columns] * share - self.mean[here] ** 2).clip(0) + _LEAST_VARIANCE
+        )
+        del logs
+        return with_values(matrix, small).T.tocsr()[columns]
+
+    def values(self, features: np.ndarray) -> np.ndarray:
+        """Everyone by these features, dense."""
+        counts = np.zeros((len(features), len(self.present)), np.uint8)
+        for row, feature, source in zip(counts, features, self.source_of[features], strict=True):
+            by_term, place = self._by_term[source], feature - self._starts[source]
+            cells = slice(*by_term.indptr[place : place + 2])
+            row[by_term.indices[cells]] = by_term.data[cells]
+        return (np.log1p(counts, dtype=np.float32) * self._damping[self.source_of[features]]).T
+
+    def distinctive(self, groups: np.ndarray, leaning: np.ndarray, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
+        """For each group, up to `count` features that its members hold far more than others do, and their strengths.
+
+        A row of `groups` weighs each person: above 0 for a member, below 0 for a counter-example. A feature's z-score
+        is multiplied by its `leaning`. Strength is the square of that, less where one source supplies many features.
+        """
+        people = np.flatnonzero(groups.any(axis=0))
+        weights = groups[:, people].astype(np.float32)
+        members = weights > 0
+        least = members.sum(axis=1, keepdims=True).clip(1, 2)
+        features, scores = [np.zeros(0, int)], [np.zeros((len(groups), 0))]
+        for source, counts in enumerate(self._counts):
+            rows, (start, end) = counts.matrix[people], self._starts[source : source + 2]
+            # The terms that are not features all land in an extra first column.
+            cells = np.log1p(np.minimum(rows.data, 255)), (self._places[source][rows.indices] - int(start - 1)).clip(0)
+            held = sp.csr_array((*cells, rows.indptr), (len(people), end - start + 1))
+            sums = (weights * self._damping[source, people]) @ held
+            holders = members.astype(np.float32) @ with_values(held, np.ones(held.nnz, np.float32))
+            shared = np.flatnonzero((holders[:, 1:] >= least).any(axis=0))
+            here, there = start + shared, weights * self.present[people, source]
+            excess = sums[:, shared + 1] - there.sum(axis=1, keepdims=True) * self.mean[here]
+            excess *= inverse(np.linalg.norm(there, axis=1, keepdims=True)) * (holders[:, shared + 1] >= least)
+            features.append(here)
+            scores.append(excess * (leaning[here] / self.spread[here]))
+        candidates = np.concatenate(features)
+        return [self._strongest(candidates, z, count) for z in np.hstack(scores)]
+
+    def _strongest(self, features: np.ndarray, z: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+        best = np.flatnonzero(z > max(np.partition(z, -count - 1)[-count - 1] if len(z) > count else 0, 0))
+        source = self.source_of[features[best]]
+        return features[best], z[best] ** 2 * np.bincount(source)[source] ** -_CROWDING
+
+    def as_evidence(self, features: np.ndarray, amounts: np.ndarray) -> list[Evidence]:
+        """Split a table of people by these features into its sources."""
+        terms, labels, source = (
+            self.terms[features].to_numpy(),
+            self.labels[features].to_numpy(),
+            self.source_of[features],
+        )
+        groups = ((self.sources[each], source == each) for each in np.unique(source))
+        return [Evidence(name, amounts[:, here], terms[here], labels[here]) for name, here in groups]
