@@ -39,9 +39,10 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
         "network": lambda values: keywords(values).replace({"x": "twitter", "bsky": "bluesky"}),
         "kind": keywords,
         "relation": lambda values: keywords(values).str.replace("[ -]", "_", regex=True).where(_is_relation),
-        "target": _targets,
     }
-    columns = found | {name: _recode(found[name], cleaners[name], name != "target") for name in found.keys() & cleaners}
+    columns = found | {name: _recode(found[name], cleaners[name]) for name in found.keys() & cleaners}
+    if "target" in columns:
+        columns["target"] = _targets(columns["target"])
     if "created_at" in columns:
         columns["created_at"] = read_dates(columns["created_at"], report)
     reasons = {
@@ -101,21 +102,14 @@ def read_dates(cells: pd.Series, report: Report) -> pd.Series:
     return dates.dt.tz_convert(None)
 
 
-def _recode(cells: pd.Series, clean: Callable[[pd.Series], pd.Series], as_category: bool) -> pd.Series:
-    def tidy(values: pd.Series) -> pd.Series:
-        values = clean(values.str.strip()).astype("str")
-        return values.mask(blank) if (blank := values == "").any() else values
-
-    if cells.dtype == "str" and not as_category:
-        return tidy(cells)
-    column = pa.chunked_array(pa.array(cells)).dictionary_encode().combine_chunks()
-    cleaned = tidy(pd.Series(column.dictionary.cast(pa.large_string()), dtype="str"))
-    if not as_category:
-        return pd.Series(pa.array(cleaned).take(column.indices), cells.index, "str")
-    codes, categories = cleaned.factorize(sort=True)
+def _recode(cells: pd.Series, clean: Callable[[pd.Series], pd.Series]) -> pd.Series:
+    """A column with few distinct values, as clean categories."""
+    column = pa.chunked_array(pa.array(cells)).dictionary_encode().unify_dictionaries()
+    values = pd.Series(column.chunk(0).dictionary.cast(pa.large_string()) if column.num_chunks else [], dtype="str")
+    codes, categories = clean(values.str.strip()).astype("str").replace("", np.nan).factorize(sort=True)
     small = pa.array(codes.astype(np.min_scalar_type(-len(codes) - 1)))
-    rows = small.take(column.indices).fill_null(-1).to_numpy(zero_copy_only=False, writable=True)
-    return pd.Series(pd.Categorical.from_codes(rows, categories, validate=False), cells.index, copy=False)
+    rows = pa.chunked_array([small.take(chunk.indices) for chunk in column.chunks], small.type).fill_null(-1)
+    return pd.Series(pd.Categorical.from_codes(rows.to_numpy(), categories, validate=False), cells.index, copy=False)
 
 
 def keywords(values: pd.Series) -> pd.Series:
@@ -128,7 +122,10 @@ def _is_relation(values: pd.Series) -> pd.Series:
 
 
 def _targets(values: pd.Series) -> pd.Series:
-    values = values.str.lower().str.lstrip("'@#")
+    values = values.astype("str")
+    if values.str.fullmatch(r"[a-z0-9_.-]+").all():  # One look saves four copies of a huge, clean column.
+        return values
+    values = values.str.strip().str.lower().str.lstrip("'@#").replace("", np.nan)
     if (is_profile := values.str.fullmatch(r"https?://[^/]+/(profile/|in/)?[^/]+/?")).any():
         values[is_profile] = [found[1] if (found := handles.recognise(link)) else link for link in values[is_profile]]
     return values

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import scipy.sparse as sp
 
 A = TypeVar("A")
@@ -90,7 +91,13 @@ def inverse(values: np.ndarray) -> np.ndarray:
     return np.divide(1, values, out=np.zeros(values.shape, np.result_type(values, np.float32)), where=values != 0)
 
 
+def release_memory() -> None:
+    """Hand freed blocks back to the system, so that the next stage's large arrays do not add to them."""
+    pa.default_memory_pool().release_unused()
+
+
 def in_parallel(work: Callable[[A], B], items: Iterable[A]) -> list[B]:
     """Map on threads: Arrow and SciPy's sparse routines release the interpreter's lock."""
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
+        release_memory()
         return list(threads.map(work, items))

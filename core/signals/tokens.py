@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 import scipy.sparse as sp
 import simplemma
 
-from core.signals.counts import Counts, in_parallel, tally
+from core.signals.counts import Counts, in_parallel, release_memory, tally
 from core.signals.wordlists import SLANG, STOP_WORDS
 
 _BLOCK_BYTES = 16_000_000
@@ -150,7 +150,7 @@ def _stack(blocks: list[tuple[sp.csr_array, pa.Array]]) -> Counts:
         matrices.append(sp.csr_array(cells, shape=(matrix.shape[0], len(terms))))
     stacked = sp.vstack(matrices, format="csr")
     del matrices
-    pa.default_memory_pool().release_unused()
+    release_memory()
     return Counts(stacked, terms, terms)
 
 
