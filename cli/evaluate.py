@@ -67,6 +67,38 @@ def volunteers(
     )
 
 
+@app.command()
+def experts(
+    path: PoolPath,
+    out: Out,
+    topic: Annotated[
+        list[str] | None, typer.Option(help="A labelled field; repeat for several. Default: all with five experts.")
+    ] = None,
+    top: Top = None,
+    group_by: GroupBy = None,
+    names: Names = False,
+    studies: Studies = False,
+    method: MethodOption = Method.DEFAULT,
+    columns: Columns = None,
+) -> None:
+    """How many known experts the top of each field's ranking would have reached."""
+    from core.evaluation.expert_studies import expert_studies
+    from core.evaluation.experts import first_answer, selected
+    from core.experts import DEFAULT, PAPER, Labels, rank_topics
+    from core.signals import build_signals
+
+    pool, groups = _open(path, out, columns, group_by)
+    signals, labels = build_signals(pool, say), Labels.of(pool.people["expertise"])
+    settings = PAPER if method == Method.PAPER else DEFAULT
+    answer, more = first_answer(signals, labels, topic or (), settings, say), []
+    if groups or names:
+        rankings = rank_topics(signals, labels, topic or [ask.name for ask in answer.asks], settings, say)
+        more = _who(pool, selected(signals, rankings, top or 10), groups, names)
+    elif not answer.measurable:
+        raise InputError(f"{path}: {answer.doubt()} List people's fields in the expertise column.")
+    _write(out, path, method, answer, top, more, expert_studies(signals, labels, say) if studies else [])
+
+
 def _open(path: Path, out: Path, columns: list[str] | None, group_by: list[str] | None) -> tuple["Pool", list[str]]:
     from core.evaluation.groups import column_named
 

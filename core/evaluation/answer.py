@@ -91,10 +91,9 @@ class Answer:
         if known >= ENOUGH and sum((~ask.yes).sum() for ask in self.asks) < ENOUGH:
             return f"Nearly everyone is one of your known {self.noun}, so there are too few others to test against."
         if sum(ask.yes.sum() for ask in asks) < ENOUGH:
-            return (
-                f"There are too few labels to tell whether this ranking is any good: it takes {ENOUGH} known "
-                f"{self.noun} with evidence, and there {'is' if known == 1 else 'are'} {known or 'none'}."
-            )
+            have = f"and there {'is' if known == 1 else 'are'} {known or 'none'}" if self.asks else "five in one field"
+            need = f"it takes {ENOUGH} known {self.noun} with evidence, {have}"
+            return f"There are too few labels to tell whether this ranking is any good: {need}."
         aucs = {way: self.auc(way) for way in asks[0].scores}
         for rule in sorted(aucs.keys() - {MODEL}, key=lambda rule: (-aucs[rule], rule)):
             if aucs[MODEL] - aucs[rule] <= _ONE_SIDED_Z * self._error(rule):

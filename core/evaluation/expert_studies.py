@@ -1,0 +1,150 @@
+"""The studies of Xu, Zhou and Lawless (2017), on the weightings and learners of `--method paper`."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import scipy.sparse as sp
+
+from core.errors import InputError
+from core.evaluation.experts import FEWEST_IN_FIELD, deal, fields, judged
+from core.evaluation.findings import Finding
+from core.evaluation.metrics import auc, average_precision, measures
+from core.evaluation.studies import Missing, Study, run
+from core.experts import DEFAULT, PAPER, SETRL, SVM, TRL, Labels, Settings, paper, rank_topics
+from core.experts.settings import Weighting
+from core.progress import Progress, quiet
+from core.signals import SOURCES, Counts, Signals
+
+THIRDS = 3
+TOPIC_COUNTS = (10, 25, 50, 100, 150)
+_PAPERS = ("posts", "friends", "followers", "lists")
+_OURS = ("bio", "hashtags", "mentions", "follows")
+_WEIGHTINGS: dict[str, Weighting] = {"Binary": "binary", "TF": "tf", "TF-IDF": "tfidf", "Sentiment": "sentiment"}
+
+
+def expert_studies(signals: Signals, labels: Labels, progress: Progress = quiet) -> list[Finding]:
+    if not fields(labels):
+        lack = f"These studies need a field with at least {FEWEST_IN_FIELD} known experts, in the expertise column."
+        return [Finding("The paper's studies", missing=lack)]
+    return run(_studies(signals), _Trials(signals, labels).measure, progress)
+
+
+def _studies(signals: Signals) -> list[Study]:
+    ours = tuple(name for name in _OURS if name in signals.sources)
+    have = tuple(name for name in _PAPERS if name in signals.sources) or _PAPERS
+    mixes = [("posts", *mix) for size in range(4) for mix in combinations(_PAPERS[1:], size)]
+    mixes += [("posts", name) for name in ours] + [have + ours]
+
+    def alone(settings: Settings, name: str, **changes: object) -> Settings:
+        return replace(settings, sources=(name,), **changes)  # type: ignore[arg-type]
+
+    return [
+        Study(
+            "SVM, SeTRL and the joint model (Table 5)",
+            "Each third of the people is held out in turn. Precision, recall, F1 and accuracy are on as many experts "
+            "as others, as in the paper, which flatters them. ROC AUC and average precision rank everyone held out.",
+            ("Method",),
+            {
+                "SVM": replace(SVM, sources=have),
+                "SeTRL": replace(SETRL, sources=have),
+                "Joint model": replace(PAPER, sources=have),
+                "Our default, on all sources": DEFAULT,
+            },
+        ),
+        Study(
+            "Each source and weighting (Table 2)",
+            "A linear SVM on one source at a time. Sentiment applies only to posts.",
+            ("Source", "Weighting"),
+            {
+                (SOURCES[name].title, title): alone(SVM, name, weighting=weighting)
+                for name in _PAPERS + ours
+                for title, weighting in _WEIGHTINGS.items()
+                if weighting != "sentiment" or name == "posts"
+            },
+        ),
+        Study(
+            "Each source, with related fields (Table 3)",
+            "SeTRL on posts, and TRL on term counts for the rest.",
+            ("Source",),
+            {SOURCES[name].title: SETRL if name == "posts" else alone(TRL, name) for name in _PAPERS + ours},
+        ),
+        Study(
+            "Number of topics (Figures 4 to 7)",
+            "A linear SVM on each source's LDA topics.",
+            ("Topics", "Source"),
+            {
+                (count, SOURCES[name].title): alone(SVM, name, weighting="lda", topic_count=count)
+                for name in _PAPERS
+                for count in TOPIC_COUNTS
+            },
+            curve=True,
+        ),
+        Study(
+            "Each source as topics (Table 4)",
+            f"TRL on {TOPIC_COUNTS[-2]} LDA topics.",
+            ("Source",),
+            {SOURCES[name].title: alone(TRL, name, weighting="lda", topic_count=TOPIC_COUNTS[-2]) for name in _PAPERS},
+        ),
+        Study(
+            "Combinations of sources (Table 6)",
+            "The joint model. The paper's sources are posts, friends' and followers' bios, and lists.",
+            ("Sources",),
+            {" + ".join(mix): replace(PAPER, sources=mix) for mix in mixes},
+        ),
+    ]
+
+
+class _Trials:
+    """Runs rows on the same thirds, and weighs each source only once a weighting."""
+
+    def __init__(self, signals: Signals, labels: Labels) -> None:
+        self._signals, self._labels, self._fold = signals, labels, deal(labels, THIRDS, seed=0)
+        self._weighed = cache(self._weigh)
+
+    def measure(self, settings: Settings) -> pd.DataFrame:
+        for name in settings.sources or ():
+            if name not in self._signals.sources:
+                raise Missing(f"the source “{SOURCES[name].title}”")
+        labels, rows = self._labels, []
+        for third in range(THIRDS):
+            held, random, each = self._fold == third, np.random.default_rng(third), []
+            tests = {column: held & judged(labels, column) for column in fields(labels)}
+            tests = {c: test for c, test in tests.items() if 0 < labels.yes[test, c].sum() < test.sum()}
+            tests = {c: test for c, test in tests.items() if labels.yes[~held, c].any()}
+            if not tests:
+                continue
+            scored = self._scores(labels.hiding(held), [labels.topics[column] for column in tests], settings)
+            for (column, test), everyone in zip(tests.items(), scored, strict=True):
+                yes, scores = labels.yes[test, column], everyone[test]
+                size = min(yes.sum(), (~yes).sum())
+                even = np.concatenate([random.choice(np.flatnonzero(side), size, False) for side in (yes, ~yes)])
+                ranked = {"ROC AUC": auc(yes, scores), "Average precision": average_precision(yes, scores)}
+                each.append(measures(yes[even], scores[even], threshold=1e-9) | ranked)
+            rows.append(pd.DataFrame(each).mean())
+        if not rows:
+            raise Missing("people who are not experts in a field, to compare its experts with")
+        return pd.DataFrame(rows)
+
+    def _scores(self, labels: Labels, topics: list[str], settings: Settings) -> list[np.ndarray]:
+        """Above 0 means an expert, where experts are as common as others."""
+        try:
+            if settings.sources is None:
+                return [
+                    each.scores - each.scores.mean() for each in rank_topics(self._signals, labels, topics, settings)
+                ]
+            sources = {name: self._weighed(name, settings.weighting, settings.topic_count) for name in settings.sources}
+            # Weighing by "tf" leaves rows that are already weighed as they are.
+            fits = paper.learn(
+                replace(self._signals, sources=sources), labels, topics, replace(settings, weighting="tf"), quiet
+            )
+            return [fit.intercept + fit.parts.sum(axis=1) for fit in fits]
+        except InputError as error:
+            raise Missing("more text than this list has") from error
+
+    def _weigh(self, name: str, weighting: Weighting, topic_count: int) -> Counts:
+        counts = paper.weigh(self._signals, name, Settings(weighting=weighting, topic_count=topic_count))
+        indices = sp.safely_cast_index_arrays(counts.matrix)  # the SVM takes only 32 bits
+        return replace(counts, matrix=sp.csr_array((counts.matrix.data, *indices), counts.matrix.shape))
