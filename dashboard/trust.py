@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from core.evaluation import volunteers
+from core.evaluation import experts, volunteers
 from core.evaluation.answer import Answer
+from core.experts import Labels
 from core.ranking import Ranking
 from core.volunteers import Fit
 from dashboard import analysis, state
@@ -16,6 +17,14 @@ def volunteers_note(fit: Fit, ranking: Ranking, cause: str) -> None:
     _show(volunteers.own_answer(fit.labels, ranking.scores, rules))
 
 
+def experts_note(labels: Labels, ranking: Ranking) -> None:
+    key = state.evidence_key(), ranking.topic
+    rules = state.cached(
+        "field's rules", key, lambda: experts.rules(analysis.signals(), ranking.topic or ""), disk=False
+    )
+    _show(Answer([experts.own_ask(labels, ranking, ranking.scores, rules)], "experts"))
+
+
 def _show(answer: Answer) -> None:
     if doubt := answer.doubt():
-        st.caption(f":orange-badge[:material/warning: Take care] {doubt} The Accuracy page says more.")
+        st.caption(f":orange-badge[:material/warning: Take care] {doubt}")

@@ -7,16 +7,18 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from core.evaluation import groups, volunteers
+from core.evaluation import experts, groups, volunteers
 from core.evaluation.answer import Answer
+from core.evaluation.expert_studies import expert_studies
 from core.evaluation.findings import Finding
 from core.evaluation.volunteer_studies import volunteer_studies
+from core.experts import DEFAULT, Labels, rank_topics
 from core.progress import Progress
 from core.ranking import shortlist
 from core.signals.search import search
 from core.volunteers import CAN_CONTACT, with_cause
 from core.volunteers.paper import PaperSettings
-from dashboard import analysis, charts, lines, state
+from dashboard import analysis, charts, decisions, lines, state
 from dashboard.report import report
 from dashboard.text import plain
 from dashboard.widgets import heading, kept
@@ -52,6 +54,25 @@ def volunteer_job() -> Job:
     return Job(answer, selected, studies, "Song and others (2016)")
 
 
+def expert_job() -> Job:
+    signals, expertise = analysis.signals(), state.pool().people["expertise"]
+
+    def read(_progress: Progress) -> Labels:
+        return Labels.of(expertise, {topic: decisions.not_experts(topic) for topic in Labels.of(expertise).topics})
+
+    def selected() -> pd.Series:
+        top, topics = state.setting("experts needed") or 10, [ask.name for ask in answer.asks]
+        if not topics:
+            return pd.Series([], dtype=bool)
+        rank = partial(rank_topics, signals, labels, topics, DEFAULT)
+        return analysis.staged("experts selected", (key, top), lambda say: experts.selected(signals, rank(say), top))
+
+    key = state.labels_key()
+    labels = analysis.staged("all expert labels", key, read, disk=False)
+    answer = analysis.staged("experts' accuracy", key, partial(experts.first_answer, signals, labels, (), DEFAULT))
+    return Job(answer, selected, partial(expert_studies, signals, labels), "Xu, Zhou and Lawless (2017)")
+
+
 def show(finding: Finding, titled: bool = True) -> None:
     if titled:
         st.subheader(plain(finding.title), anchor=False)
@@ -83,7 +104,10 @@ def group_tab(job: Job) -> list[Finding]:
     if column is None:
         st.caption("Choose one of your columns to see whether the short list favours some groups over others.")
         return []
-    finding = groups.group_rates(pool, job.selected(), column)
+    if (selected := job.selected()).empty:
+        st.caption("There is no short list to compare yet.")
+        return []
+    finding = groups.group_rates(pool, selected, column)
     show(finding, titled=False)
     return [finding]
 
@@ -147,6 +171,6 @@ def page() -> None:
         )
 
 
-JOBS = {"Volunteers": volunteer_job}
+JOBS = {"Volunteers": volunteer_job, "Experts": expert_job}
 if heading("Can I trust this on my list?"):
     page()
