@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cli.common import Columns, load, say, write
-from core.collectors.accounts import COLLECTED, MOST_DEPTH, NETWORKS, Depth
+from core.collectors.accounts import COLLECTED, MOST_DEPTH, Depth
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from core.pool import Pool
 
 _DEFAULT = Depth()
-_TABLES = ("posts", "links", "targets")
 _JOURNAL = ".collecting.jsonl"
 _MOST_LISTED = 50
 Most = Annotated[int, typer.Option(min=0, max=MOST_DEPTH, help="The most to fetch for each account.")]
@@ -34,6 +33,7 @@ def collect(
     from core.collectors import evidence
     from core.collectors.run import Collection, notice
     from core.projects import erased_anywhere
+    from core.readers.collected import ACCOUNTS
 
     _check_output(out)
     pool, depth, erased = load(people, columns), Depth(posts, follows, followers), erased_anywhere()
@@ -53,11 +53,17 @@ def collect(
         say("Stopped. Run the same command again to go on from here.")
         raise typer.Exit(130) from None
     pool = evidence.add(pool, results)
-    _report(evidence.statuses(pool))
+    statuses = evidence.statuses(pool)
+    _report(statuses)
     out.mkdir(mode=0o700, exist_ok=True)
-    for table in _TABLES:
-        write(out / f"{table}.parquet", getattr(pool, table).to_parquet(index=False))
-    write(out / "people.csv", _sheet(pool))
+    for name, table in {
+        ACCOUNTS: pool.accounts,
+        "posts": pool.posts,
+        "links": pool.links,
+        "targets": pool.targets,
+    }.items():
+        write(out / f"{name}.parquet", table.to_parquet(index=False))
+    write(out / "people.csv", _sheet(pool, statuses))
     journal.unlink(missing_ok=True)
     if columns:
         say("Give the same --column options when you rank this pool.")
@@ -65,15 +71,11 @@ def collect(
 
 def _check_output(out: Path) -> None:
     """Only a new or empty folder, or one that this command wrote, may be written to."""
-    from core.collectors.evidence import column
+    from core.readers.collected import ACCOUNTS
 
     if out.is_file() or not out.absolute().parent.is_dir():
         raise InputError(f"Cannot write the folder {out}. Name a new folder inside one that exists.")
-    sheet, names = out / "people.csv", {file.name for file in out.glob("[!.]*")}
-    if (out / _JOURNAL).exists() and not sheet.exists():
-        names -= {f"{table}.parquet" for table in _TABLES}
-    header = sheet.read_bytes().partition(b"\n")[0] if sheet.is_file() else b""
-    if names and not any(column(network, "status").encode() in header for network in NETWORKS):
+    if any(out.glob("[!.]*")) and not (out / f"{ACCOUNTS}.parquet").exists():
         raise InputError(f"{out} already holds other files, which could be overwritten. Give --out a new folder.")
 
 
@@ -86,14 +88,18 @@ def _report(statuses: "pd.DataFrame") -> None:
     say(", ".join(f"{count:,} {status}" for status, count in statuses["status"].value_counts().items()) + ".")
 
 
-def _sheet(pool: "Pool") -> bytes:
-    """The pool's columns, then the user's own. Repeating their town, say, would turn that column into evidence."""
+def _sheet(pool: "Pool", statuses: "pd.DataFrame") -> bytes:
+    """The pool's columns, the user's own, and the statuses. Repeating their town, say, would make it evidence."""
     from core.ranking.export import to_csv
+    from core.readers.collected import STATUS_HEADERS
     from core.readers.columns import alias
 
     theirs = {found[0] for header in pool.own if (found := alias(header))}
     repeated = theirs & {"location", "education", "connections", "gender", "relationship_status"}
-    ours = pool.people.dropna(axis=1, how="all").drop(columns=list(repeated), errors="ignore")
+    ours = pool.listed.dropna(axis=1, how="all").drop(columns=list(repeated), errors="ignore")
     ours = ours.rename(columns={"organisation": "is_organisation"})
     own = pool.own.drop(columns="person_id", errors="ignore")
-    return to_csv(ours.combine_first(own)[ours.columns.union(own.columns, sort=False)].reset_index())
+    sheet = ours.combine_first(own)[ours.columns.union(own.columns, sort=False)]
+    for network, rows in statuses.set_index("person_id").groupby("network"):
+        sheet[STATUS_HEADERS[network]] = rows["status"] + (" (" + rows["detail"] + ")").where(rows["detail"] != "", "")
+    return to_csv(sheet.reset_index())

@@ -22,7 +22,7 @@ def coverage(pool: Pool) -> tuple[pd.DataFrame, int]:
     known = {
         "Bio": people["bio"].notna(),
         "Education and profile": people[["education", "connections", "profile_sections"]].notna().any(axis=1),
-        "Your own columns": pool.own[list(pool.evidence)].notna().any(axis=1),
+        "Your own columns": pd.DataFrame({c: pool.scored(c) for c in pool.evidence}, people.index).notna().any(axis=1),
     }
     rows = {source: {"people": has.sum()} for source, has in known.items()}
     for network in dict.fromkeys([*NETWORKS, *posts, *links]):

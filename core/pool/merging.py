@@ -6,8 +6,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
+from core.pool.collected import precedence
 from core.pool.tables import NETWORKS, Pool
 
 IDENTIFIERS = ("email", *NETWORKS)
@@ -36,12 +38,14 @@ def merge(old: Pool, new: Pool) -> Merged:
 
     Where they disagree, a newer sheet of the user's wins, and an archive or a network does not.
     A blank never erases a value, so nobody loses their "do not contact". Topics are put together.
+    An imported row takes the place of the same row collected, and an account keeps its latest collection.
     """
     is_sheet = not new.own.columns.empty
-    ids = _match(old.people, new.people, is_sheet)
-    people, own = new.people.rename(index=ids), new.own.rename(index=ids)
-    both = people.index.intersection(old.people.index)
-    first, second = (people, old.people) if is_sheet else (old.people, people)
+    known, listed = old.listed, new.listed
+    ids = _match(known, listed, is_sheet)
+    people, own = listed.rename(index=ids), new.own.rename(index=ids)
+    both = people.index.intersection(known.index)
+    first, second = (people, known) if is_sheet else (known, people)
     merged = first.combine_first(second).astype(object)
     conflicts = []
     for column in merged:
@@ -54,14 +58,15 @@ def merge(old: Pool, new: Pool) -> Merged:
                 conflicts.append((person, column, kept, other))
     for column in old.own.columns.intersection(list(new.evidence)):
         conflicts += [(person, column, a, b) for person, a, b in _differences(own[column], old.own[column], both)]
-    targets = pd.concat([old.targets, new.targets]) if len(new.targets) else old.targets
     pool = Pool.of(
         merged,
         _append(old.posts, new.posts, ids, ["person_id", "network", "text", "created_at"]),
         _append(old.links, new.links, ids, ["person_id", "network", "relation", "target"]),
-        targets.drop_duplicates(["network", "target"], keep="last") if len(new.targets) else targets,
+        _targets(old.targets, new.targets),
         own.combine_first(old.own).reindex(columns=old.own.columns.union(own.columns, sort=False)),
         {**{column: factor for column, factor in old.evidence.items() if column not in own}, **new.evidence},
+        {**old.giveaways, **new.giveaways},
+        _accounts(old.accounts, new.accounts, ids),
     )
     return Merged(pool, ids, len(both), pd.DataFrame(conflicts, columns=["person_id", "column", "kept", "other"]))
 
@@ -130,7 +135,7 @@ def _keys(people: pd.DataFrame) -> dict[str, set[tuple[str, str]]]:
 
 
 def _append(old: pd.DataFrame, new: pd.DataFrame, ids: dict[str, str], same: list[str]) -> pd.DataFrame:
-    """`old`, then the rows of `new` that it lacks. Only the rows of people in both are compared."""
+    """`old`, then the rows of `new` that it lacks or that take precedence. Only people in both are compared."""
     if new.empty:
         return old
     new = new.assign(person_id=new["person_id"].cat.rename_categories(ids))
@@ -139,8 +144,28 @@ def _append(old: pd.DataFrame, new: pd.DataFrame, ids: dict[str, str], same: lis
     for column in old.select_dtypes("category"):
         shared = pd.CategoricalDtype(old[column].cat.categories.union(new[column].cat.categories))
         old, new = old.astype({column: shared}), new.astype({column: shared})
-    rivals = old.loc[old["person_id"].isin(new["person_id"].unique()), same]
-    if len(rivals):
-        group = pd.concat([rivals, new[same]]).groupby(same, sort=False, dropna=False).ngroup()
-        new = new[~group.iloc[len(rivals) :].isin(group.iloc[: len(rivals)]).to_numpy()]
+    contested = old["person_id"].isin(new["person_id"].unique()).to_numpy()
+    if count := contested.sum():
+        rows = pd.concat([old[contested], new], ignore_index=True)
+        group = rows.groupby(same, sort=False, dropna=False).ngroup().to_numpy()
+        claim = 2 * precedence(rows) + (np.arange(len(rows)) < count)  # Between equals, the old row stays.
+        wins = claim == pd.Series(claim).groupby(group).transform("max").to_numpy()
+        stays = ~contested
+        stays[contested] = wins[:count]
+        old, new = old[stays], new[wins[count:]]
     return pd.concat([old, new], ignore_index=True)
+
+
+def _targets(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    if new.empty:
+        return old
+    rows = pd.concat([old, new], ignore_index=True)
+    rows = rows.iloc[precedence(rows).argsort(kind="stable")]
+    return rows.drop_duplicates(["network", "target"], keep="last").sort_index()
+
+
+def _accounts(old: pd.DataFrame, new: pd.DataFrame, ids: dict[str, str]) -> pd.DataFrame:
+    """The latest of each account. Within one day an opt-out stands, and then the old row."""
+    rows = pd.concat([new.assign(person_id=new["person_id"].cat.rename_categories(ids)), old], ignore_index=True)
+    rows = rows.assign(refused=rows["status"] == "opted out").sort_values(["date", "refused"], na_position="first")
+    return rows.drop_duplicates(["person_id", "network"], keep="last").sort_values(["person_id", "network"])

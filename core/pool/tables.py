@@ -1,9 +1,13 @@
 """The pool: the people to rank and the evidence on them, in the one shape that every stage relies on."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
 import pandas as pd
+
+from core.pool.tags import without_tags
 
 NETWORKS = ("bluesky", "mastodon", "twitter", "facebook", "linkedin")
 RELATIONS = ("follows", "followed_by", "reposts", "mentions", "hashtag", "likes", "listed_in")
@@ -17,7 +21,10 @@ COLUMNS = {
     "links": ("person_id", "network", "relation", "target"),
     "targets": ("network", "target", "text"),
 }
-_FEW_VALUES = ("person_id", "network", "kind", "relation")
+_PROFILE = ["name", "bio", "organisation"]
+ACCOUNT_COLUMNS = ("person_id", "network", "handle", "status", "detail", "source", "date", *_PROFILE)
+_HELD = {name: (*COLUMNS[name], "collected") for name in ("posts", "links", "targets")} | {"accounts": ACCOUNT_COLUMNS}
+_FEW_VALUES = ("person_id", "network", "kind", "relation", "collected")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +35,17 @@ class Pool:
         people: One row a person, indexed and sorted by `person_id`. Every column is text, and missing is unknown.
             `volunteer` is "yes" or "no"; `do_not_contact` and `organisation` are "yes"; `connections` is digits;
             `expertise` and `profile_sections` are joined by "; "; handles are lower case, without "@" or link.
+            A collected name or organisation flag fills a blank, and a collected bio is one more line of the bio.
         posts: `person_id`, `network` and `kind` are categories, "" where unknown. `created_at` is UTC, without zone.
         links: `person_id`, `network` and `relation` are categories. `target` is lower case, without "@" or "#".
         targets: What a link's target says of itself, one row per network and target.
+            Posts, links and targets also have the category `collected`: the day, or "" for a row from the user's files.
         own: The user's sheet as it came, as text, on the index of `people`. It is exported again.
         evidence: The columns of `own` that count towards a score, each with its factor:
             "demographics", "personal" or "activators".
+        giveaways: For columns of `own` that hold tags, the tags that give the label away, and so never count.
+        accounts: How collection ended for each person and network, and the profile that it found.
+        entered: For the people in `accounts`, the name, bio and organisation flag that the user's files gave.
     """
 
     people: pd.DataFrame
@@ -41,7 +53,10 @@ class Pool:
     links: pd.DataFrame
     targets: pd.DataFrame
     own: pd.DataFrame
-    evidence: Mapping[str, str] = field(default_factory=dict)
+    evidence: Mapping[str, str]
+    giveaways: Mapping[str, Sequence[str]]
+    accounts: pd.DataFrame
+    entered: pd.DataFrame
 
     @classmethod
     def of(
@@ -52,28 +67,56 @@ class Pool:
         targets: pd.DataFrame | None = None,
         own: pd.DataFrame | None = None,
         evidence: Mapping[str, str] | None = None,
+        giveaways: Mapping[str, Sequence[str]] | None = None,
+        accounts: pd.DataFrame | None = None,
     ) -> "Pool":
         """Give clean values their types and fill in absent tables and columns.
 
-        `people` and `own` are indexed by unique id. Posts and links of anyone else are dropped.
+        `people` and `own` are indexed by unique id. Posts, links and accounts of anyone else are dropped.
         """
         people = people.set_axis(people.index.astype("str").rename("person_id")).sort_index()
         ids = people.index
+        people = people.reindex(columns=COLUMNS["people"]).astype("str")
+        accounts = _typed(accounts, "accounts", ids)
         return cls(
-            people.reindex(columns=COLUMNS["people"]).astype("str"),
+            _with_profiles(people, accounts),
             _typed(posts, "posts", ids),
             _typed(links, "links", ids),
             _typed(targets, "targets", ids),
             pd.DataFrame(index=ids) if own is None else own.reindex(ids).astype("str"),
             dict(evidence or {}),
+            dict(giveaways or {}),
+            accounts,
+            people.loc[accounts["person_id"].unique().tolist(), _PROFILE],
         )
+
+    @property
+    def listed(self) -> pd.DataFrame:
+        """`people` as the user's files have them, without anything collected."""
+        if self.entered.empty:
+            return self.people
+        people = self.people.copy()
+        people.loc[self.entered.index, _PROFILE] = self.entered
+        return people
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables from which `Pool.of` would make this pool again."""
+        return {"people": self.listed, **{name: getattr(self, name) for name in ("own", *_HELD)}}
+
+    def changed(self, **parts: Any) -> "Pool":
+        """The same pool with other values for some arguments of `Pool.of`. Base new `people` on `listed`."""
+        return Pool.of(**{**self.tables(), "evidence": self.evidence, "giveaways": self.giveaways, **parts})
+
+    def scored(self, column: str) -> pd.Series:
+        """A column of `own`, less the tags that give the label away."""
+        return without_tags(self.own[column], self.giveaways.get(column, ()))
 
     def without(self, ids: Collection[str]) -> "Pool":
         """The same pool less these people and all their rows."""
         gone = self.people.index.isin(ids)
         if not gone.any():
             return self
-        return Pool.of(self.people[~gone], self.posts, self.links, self.targets, self.own, self.evidence)
+        return self.changed(people=self.listed[~gone])
 
     def contactable(self) -> "Pool":
         """The same pool less everyone marked do not contact."""
@@ -88,10 +131,21 @@ class Pool:
         return replace(self, people=self.people.assign(**labels).astype("str"))
 
 
+def _with_profiles(people: pd.DataFrame, accounts: pd.DataFrame) -> pd.DataFrame:
+    for _, rows in accounts.groupby(accounts["network"].astype("str")):
+        found = rows.set_index(rows["person_id"].astype("str"))[_PROFILE].reindex(people.index)
+        bios = people["bio"]
+        pairs = zip(bios.fillna("").tolist(), found["bio"].fillna("").tolist(), strict=True)
+        is_more = np.array([line not in bio.splitlines() for bio, line in pairs], bool)
+        people = people.assign(bio=(bios + "\n" + found["bio"].where(is_more)).fillna(bios))
+        people = people.assign(**{column: people[column].fillna(found[column]) for column in _PROFILE})
+    return people
+
+
 def _typed(table: pd.DataFrame | None, name: str, ids: pd.Index) -> pd.DataFrame:
     table = pd.DataFrame() if table is None else table.reset_index(drop=True)
     columns = {}
-    for column in COLUMNS[name]:
+    for column in _HELD[name]:
         if column in _FEW_VALUES:
             columns[column] = _category(table, column)
         elif column == "created_at":
@@ -109,7 +163,8 @@ def _typed(table: pd.DataFrame | None, name: str, ids: pd.Index) -> pd.DataFrame
 
 def _category(table: pd.DataFrame, column: str) -> pd.Series:
     if column not in table:
-        return pd.Series("", table.index, pd.CategoricalDtype(pd.Index([""], dtype="str")))
+        blank = pd.Categorical.from_codes(np.zeros(len(table), np.int8), pd.Index([""], dtype="str"), validate=False)
+        return pd.Series(blank, table.index, copy=False)
     values = table[column].astype("category")
     values = values.cat.rename_categories(values.cat.categories.astype("str"))
     if values.hasnans:

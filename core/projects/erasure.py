@@ -55,8 +55,7 @@ def without_erased(pool: Pool, old: pd.DataFrame, erased: Collection[str], mark:
         posts = posts[~(posts["text"].str.startswith(f"RT {ERASED}") | (blanked(posts["url"]) == ERASED))]
         links = links[~theirs(links["target"]) | (links["relation"] == "hashtag")]
         targets = targets.assign(text=blanked(targets["text"]))[~theirs(targets["target"])]
-    people = pool.people.assign(bio=blanked(pool.people["bio"]))
-    return Pool.of(people, posts, links, targets, pool.own.apply(blanked), pool.evidence)
+    return _blanked_profiles(pool, blanked, posts=posts, links=links, targets=targets)
 
 
 def address_blanker(is_erased: Callable[[str], bool]) -> Callable[[str], str]:
@@ -92,14 +91,14 @@ def without_traces(pool: Pool, person: str) -> Pool:
         longest = max(pool.people.at[person, "name"].split(), key=len)
         return _rewrite(texts, texts.str.contains(re.escape(longest), case=False), lambda text: name.sub(ERASED, text))
 
-    return Pool.of(
-        pool.people.assign(bio=blanked(pool.people["bio"])),
-        posts.assign(text=blanked(posts["text"])),
-        pool.links,
-        pool.targets.assign(text=blanked(pool.targets["text"])),
-        pool.own.apply(blanked),
-        pool.evidence,
-    )
+    posts, targets = (table.assign(text=blanked(table["text"])) for table in (posts, pool.targets))
+    return _blanked_profiles(pool, blanked, posts=posts, targets=targets)
+
+
+def _blanked_profiles(pool: Pool, blanked: Callable[[pd.Series], pd.Series], **tables: pd.DataFrame) -> Pool:
+    """The pool with these other tables, and with its bios and the user's own columns blanked."""
+    people, accounts = (table.assign(bio=blanked(table["bio"])) for table in (pool.listed, pool.accounts))
+    return pool.changed(people=people, accounts=accounts, own=pool.own.apply(blanked), **tables)
 
 
 def _name_pattern(pool: Pool, person: str) -> re.Pattern[str] | None:

@@ -33,7 +33,7 @@ def download(project: Project) -> bytes:
     with records.transaction(project.folder) as db, zipfile.ZipFile(buffer, "w") as archive:
         facts = records.values(db, "facts")
         saved = {"format": records.FORMAT, "settings": records.values(db, "settings")}
-        saved |= {name: facts[name] for name in ("name", "salt", "evidence")}
+        saved |= {name: facts[name] for name in ("name", "salt", "choices")}
         saved |= {table: db.execute(f"SELECT * FROM {table}").fetchall() for table in _COPIED}
         archive.writestr(_RECORDS, json.dumps(saved), zipfile.ZIP_DEFLATED)
         for name, content in facts["tables"].items():
@@ -50,7 +50,7 @@ def upload(file: BinaryIO) -> Project:
             saved = json.loads(archive.read(_RECORDS))
             records.check_format(saved["format"])
             frames = {name: _table(archive, name) for name in tables.NAMES}
-        pool = Pool.of(**frames, evidence=saved["evidence"])
+        pool = Pool.of(**frames, **saved["choices"])
         _check(saved, pool)
         with home.drafting(saved["name"], project_id) as draft:
             draft.save_pool(pool)
@@ -79,6 +79,7 @@ def person_file(project: Project, person: str) -> bytes:
     parts = {
         "details": people.dropna(axis="columns"),
         "row_in_your_list": pool.own[pool.own.index == person],
+        "collected_accounts": pool.accounts[pool.accounts["person_id"] == person].drop(columns="person_id"),
         "decisions": log.loc[log["person_id"] == person, ["at", "ask", "status", "note", "rank", "random", "undone"]],
         "posts": pool.posts[pool.posts["person_id"] == person].drop(columns="person_id"),
         "links": pool.links[pool.links["person_id"] == person].drop(columns="person_id"),
@@ -110,6 +111,7 @@ def _check(saved: dict[str, Any], pool: Pool) -> None:
         and isinstance(saved["salt"], str)
         and set(pool.evidence.values()) <= factors
         and set(pool.evidence) <= set(pool.own.columns)
+        and all(isinstance(tag, str) for tags in pool.giveaways.values() for tag in tags)
     ):
         raise ValueError("The records do not fit the tables.")
 

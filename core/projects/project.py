@@ -182,9 +182,9 @@ class Project:
         def load() -> Pool:
             with ThreadPoolExecutor() as threads:
                 frames = dict(zip(files, threads.map(read, files), strict=True))
-            return Pool.of(**{"people": pd.DataFrame(), **frames}, evidence=facts["evidence"])
+            return Pool.of(**{"people": pd.DataFrame(), **frames, **facts["choices"]})
 
-        return self._once("stored", (files, facts["evidence"]), load)
+        return self._once("stored", (files, facts["choices"]), load)
 
     def _labelled(self, db: sqlite3.Connection, name: str, pool: Pool) -> Pool:
         return self._once(name, (pool, self._labels_key(db)), lambda: decisions.labelled(pool, self._log(db)))
@@ -212,14 +212,13 @@ class Project:
         if erased := _erased(db):
             searched = not erasing and all(getattr(pool, name).equals(getattr(old, name)) for name in tables.BULK)
             pool = erasure.without_erased(pool, old.people, erased, mark, searched)
-        files = dict(facts["tables"])
-        for name in tables.NAMES:
-            frame = getattr(pool, name)
-            if name not in files or not (frame is getattr(old, name) or frame.equals(getattr(old, name))):
+        files, before = dict(facts["tables"]), old.tables()
+        for name, frame in pool.tables().items():
+            if name not in files or not (frame is before[name] or frame.equals(before[name])):
                 files[name] = tables.write(self.folder, name, frame)
                 self._memo[name] = files[name], frame
         key = tables.evidence_digest(pool, files)
-        records.put(db, "facts", tables=files, evidence=dict(pool.evidence), evidence_key=key)
+        records.put(db, "facts", tables=files, choices=tables.choices(pool), evidence_key=key)
 
         known = defaultdict(set)
         for person, one in db.execute("SELECT person_id, mark FROM marks"):

@@ -36,7 +36,7 @@ def start(folder: Path, name: str) -> None:
     (folder / FILE).touch(mode=0o600)
     with closing(sqlite3.connect(folder / FILE)) as db:
         db.executescript(f"BEGIN; {_SCHEMA}")
-        put(db, "facts", name=name, salt=secrets.token_hex(16), tables={}, evidence={}, revision="", erasure="")
+        put(db, "facts", name=name, salt=secrets.token_hex(16), tables={}, choices={}, revision="", erasure="")
         db.commit()
 
 

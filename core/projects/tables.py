@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 
 from core.pool import Pool
 
-_BY_PERSON, BULK = ("people", "own"), ("posts", "links", "targets")
+_BY_PERSON, BULK = ("people", "own"), ("posts", "links", "targets", "accounts")
 NAMES = (*_BY_PERSON, *BULK)
 
 
@@ -27,7 +27,12 @@ def evidence_digest(pool: Pool, files: Mapping[str, str]) -> str:
     people = pool.people.drop(columns=["volunteer", "expertise"])
     own = pool.own.loc[:, pool.own.columns.isin(pool.evidence)]
     bulk = [files[name] for name in BULK]
-    return digest(people.to_csv(), own.to_csv(), dict(pool.evidence), bulk)
+    return digest(people.to_csv(), own.to_csv(), choices(pool), bulk)
+
+
+def choices(pool: Pool) -> dict[str, Any]:
+    """The arguments of `Pool.of` that are not tables, as JSON values."""
+    return {"evidence": dict(pool.evidence), "giveaways": dict(pool.giveaways)}
 
 
 def path(folder: Path, name: str, content: str) -> Path:

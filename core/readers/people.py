@@ -12,6 +12,7 @@ from core.pool import COLUMNS, NETWORKS, Pool, handles
 from core.pool.merging import IDENTIFIERS, LISTS, derived_id, name_words, union
 from core.readers.account import Imported, Report
 from core.readers.activity import clean_ids, keywords
+from core.readers.collected import STATUS_HEADERS
 from core.readers.columns import FACTORS, plain
 from core.readers.files import MAX_PEOPLE, within
 from core.readers.roles import DATE, EMAIL, TAG_HEADER, VOLUNTEER_TAG, guess_roles
@@ -32,6 +33,8 @@ def read_people(frame: pd.DataFrame, report: Report, chosen: Mapping[str, str]) 
     """The sheet as a pool, and the id in that pool for each id that the sheet used."""
     exported = {"person_id", "rank", "score", "selected", "baseline"} <= set(frame)
     frame = _without_results(frame, report) if exported else frame
+    if statuses := [header for header in STATUS_HEADERS.values() if header in frame]:
+        frame = frame.drop(columns=statuses).apply(_undefused)
     report.roles, report.left_out = guess_roles(frame, chosen)
     if not set(report.roles.values()) & {"person_id", "name", "first_name", "last_name", "website", *IDENTIFIERS}:
         raise InputError(

@@ -9,8 +9,10 @@ import pyarrow as pa
 
 from core.errors import InputError
 from core.pool import Pool, merge
+from core.pool.collected import up_to_date
 from core.readers.account import Imported, Report
 from core.readers.activity import read_activity
+from core.readers.collected import read_accounts
 from core.readers.columns import ROLES, plain
 from core.readers.files import MAX_PEOPLE, MAX_ROWS, within
 from core.readers.finding import Found, find
@@ -56,9 +58,12 @@ def assemble(
         if not owner and name.suffix == ".zip" and (owner := ids.get(name.stem)):
             report.note("attached to the person whose id is its file name")
         (result.owners[report.name],) = _add(result, _as_person(pool, owner) if owner else pool, report).values()
+    # Anybody's table may have a column called "collected". It is ours only beside our table of accounts.
+    ours = any(report.kind == "accounts" for _, report in sheets)
     for frame, report in sheets:
         if report.kind != "people":
-            _add_activity(result, frame, report, ids)
+            _add_activity(result, frame, report, ids, ours)
+    result.pool = up_to_date(result.pool) if ours else result.pool
     result.reports += found.unread
     for table, limit in (MAX_ROWS | {"people": MAX_PEOPLE}).items():
         within(len(getattr(result.pool, table)), limit, table, "The whole list")
@@ -87,12 +92,15 @@ def _add(result: Imported, pool: Pool, report: Report) -> dict[str, str]:
     return merged.ids
 
 
-def _add_activity(result: Imported, frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -> None:
+def _add_activity(result: Imported, frame: pd.DataFrame, report: Report, ids: Mapping[str, str], ours: bool) -> None:
     pool, table = result.pool, report.kind
     if pool.people.empty:
         raise InputError(f"{report.name} holds {table}, but no people. Give the table of people with it.")
-    more = Pool.of(pool.people, **{table: read_activity(frame, report, ids)})
-    first = getattr(pool, table).empty
+    rows = (read_accounts if table == "accounts" else read_activity)(frame, report, ids)
+    if ours and "collected" in frame:
+        rows = rows.assign(collected=frame["collected"].astype("str").reindex(rows.index))
+    more = Pool.of(pool.people[[]], **{table: rows})
+    first = table != "accounts" and getattr(pool, table).empty
     result.pool = replace(pool, **{table: getattr(more, table)}) if first else merge(pool, more).pool
     result.reports.append(report)
     pa.default_memory_pool().release_unused()

@@ -16,6 +16,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from core.errors import InputError
+from core.pool import COLUMNS
+from core.readers import collected
 from core.readers.account import Report
 from core.readers.columns import known_headers, plain
 from core.readers.files import (
@@ -44,9 +46,9 @@ Sheet = tuple[pd.DataFrame, Report]
 
 
 def table_named(name: str) -> str | None:
-    """Which of the four tables a file or sheet is named for, as in "Posts" or "posts (1)"."""
+    """Which table a file or sheet is named for, as in "Posts" or "posts (1)"."""
     words = re.sub(r" \d+$", "", plain(name))
-    return words if words in MAX_ROWS else None
+    return "accounts" if words == plain(collected.ACCOUNTS) else words if words in COLUMNS else None
 
 
 def table_of(name: str, headers: Iterable[str]) -> str:
@@ -103,11 +105,10 @@ def _parquet(file: File) -> Sheet:
         report = Report(str(file.name), table_of(file.name.stem, headers), about.num_rows)
         within(about.num_rows, MAX_ROWS[report.kind], "rows", file.name)
         within(len(headers), MAX_COLUMNS, "columns", file.name)
-        repeating = {"posts": _FEW_VALUES, "links": _FEW_VALUES | {"target"}}.get(report.kind, set())
-        few = [name for name in headers if plain(name) in repeating]
+        few = [name for name in headers if report.kind in ("posts", "links") and plain(name) in _FEW_VALUES]
         # In batches, so that no buffer has to grow to a whole column's size.
         reader = pq.ParquetFile(source, read_dictionary=few, pre_buffer=False, buffer_size=MEGABYTE)
-        rows = max(about.num_rows, 1) if report.kind == "links" else 100_000
+        rows = 2_000_000 if report.kind == "links" else 100_000
         batches = list(reader.iter_batches(rows, columns=headers))
         table = pa.Table.from_batches(batches) if batches else reader.read(headers)
         columns = {name: _from_arrow(table[name], report) for name in headers}

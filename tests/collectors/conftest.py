@@ -84,4 +84,4 @@ def linked():
 
 @pytest.fixture
 def everything():
-    return lambda pool: "".join(t.to_csv() for t in (pool.people, pool.own, pool.posts, pool.links, pool.targets))
+    return lambda pool: "".join(t.to_csv() for t in (pool.people, *pool.tables().values()))

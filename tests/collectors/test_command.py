@@ -5,12 +5,13 @@ import subprocess
 import sys
 import threading
 
+import pandas as pd
 import pytest
 
 from cli.main import main
 from core import projects
 from core.collectors import evidence
-from core.readers import read_pool
+from core.readers import assemble, find, read_pool
 
 SHEET = """Contact ID,Full name,City,Job title,Bsky handle,Volunteer,Do Not Email
 007,Ida Marsh,Leeds,Nurse,@Ida.test,yes,
@@ -55,9 +56,13 @@ def test_the_written_pool_reads_back_with_the_users_columns_and_no_new_evidence_
     assert after.people.loc["008", ["name", "organisation"]].tolist() == ["Jo", "yes"]
     assert list(status(after).values()) == ["collected", "collected", "opted out", "opted out"]
     assert sorted(after.posts["text"]) == ["Hello", "Soup"]
-    assert "'=1+1" in (out / "people.csv").read_text()
+    sheet_text = (out / "people.csv").read_text()
+    assert all(words in sheet_text for words in ("'@Ida.test", ",collected", ",opted out (the account asks"))
+    assert after.own["Bsky handle"].equals(before.own["Bsky handle"])
+    assert not [header for header in after.own if "collect" in header]
+    assert after.people.at["007", "bio"].startswith("=1+1 is my bio")
     assert {file.name: file.stat().st_mode & 0o777 for file in out.iterdir()} == dict.fromkeys(
-        ["people.csv", "posts.parquet", "links.parquet", "targets.parquet"], 0o600
+        ["people.csv", "collected_accounts.parquet", "posts.parquet", "links.parquet", "targets.parquet"], 0o600
     )
     deleted = evidence.delete(after)
     assert deleted.posts.empty
@@ -75,6 +80,26 @@ def test_a_pool_is_refreshed_in_place(sheet, command, networks):
     pool = read_pool(out).pool
     assert sorted(pool.posts["text"]) == ["Newer", "Soup"]
     assert pool.people.at["007", "bio"] == "New bio"
+
+
+def test_an_old_copy_added_again_brings_back_nothing_stale(sheet, command, networks, status, everything):
+    old, new = sheet.parent / "old", sheet.parent / "new"
+    command(sheet, old)
+    for file in old.glob("*.parquet"):
+        table = pd.read_parquet(file)
+        table.assign(**{"date" if "date" in table else "collected": "2020-01-01"}).to_parquet(file)
+    networks.add("ida.test", "New bio", ["Newer"])
+    networks.people["jo.test"].more = {"labels": [{"val": "!no-unauthenticated"}]}
+    command(sheet, new)
+    for first, second in ((old, new), (new, old)):
+        pool = assemble(find([second]), {}, read_pool(first).pool).pool
+        assert (pool.posts["text"].tolist(), status(pool)["jo.test"]) == (["Newer"], "opted out")
+        assert not any(words in everything(pool) for words in ("Soup", "my bio"))
+
+
+def test_a_users_own_column_called_collected_does_not_mark_their_rows(sheet):
+    (sheet.parent / "posts.csv").write_text("person_id,text,collected\n007,Mine,2020-01-01\n")
+    assert evidence.delete(read_pool(sheet.parent).pool).posts["text"].tolist() == ["Mine"]
 
 
 def test_someone_erased_in_a_project_is_not_looked_up(sheet, command, networks):

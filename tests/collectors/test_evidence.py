@@ -37,7 +37,8 @@ def test_collecting_adds_to_what_was_imported_and_deleting_gives_it_back(importe
     assert pool.people["name"].tolist() == ["Ida Marsh", "Jo"]
     assert pool.people.at["1", "bio"] == "Our note\nSky bio\nToot bio"
     assert sorted(pool.posts["text"]) == ["Imported post", "Jo's post", "Sky post", "Toot"]
-    assert not pool.links.duplicated().any()
+    assert not pool.links.duplicated(["person_id", "network", "relation", "target"]).any()
+    assert pool.own.equals(imported.own)
     assert pool.evidence == imported.evidence
     assert everything(collect(pool)) == everything(pool)
     assert everything(evidence.delete(collect(pool))) == everything(imported)
@@ -49,6 +50,21 @@ def test_deleting_leaves_a_later_import_after_a_save_and_an_erasure(imported, co
     assert sorted(evidence.delete(project.stored_pool()).links["target"]) == ["later.test", "old.test", "org.test"]
     project.erase("2")
     assert sorted(evidence.delete(project.stored_pool()).links["target"]) == ["old.test", "org.test"]
+
+
+def test_a_later_import_of_what_was_collected_is_the_users_own(imported, collect):
+    people = pd.DataFrame({"name": ["Jo"], "bio": "Jo's bio"}, ["2"])
+    pool = collect(imported)
+    posts, targets = (table.drop(columns="collected") for table in (pool.posts, pool.targets))
+    later = Pool.of(people, posts, links(("2", "follows", "ida.test")), targets[targets["target"] == "jo.test"], people)
+    merged = merge(pool, later).pool
+    assert (len(merged.posts), len(merged.links)) == (len(pool.posts), len(pool.links))
+    assert merged.people.equals(pool.people)
+    left = evidence.delete(collect(merged))
+    assert left.people.loc["2", ["name", "bio"]].tolist() == ["Jo", "Jo's bio"]
+    assert sorted(left.posts["text"]) == ["Imported post", "Jo's post"]
+    assert sorted(left.links["target"]) == ["ida.test", "old.test", "org.test"]
+    assert sorted(left.targets["text"]) == ["Imported bio", "Jo's bio"]
 
 
 def test_a_refresh_replaces_what_changed_and_drops_who_has_opted_out(imported, networks, collect, everything):
@@ -72,7 +88,7 @@ def test_a_failed_refresh_keeps_the_earlier_evidence(imported, networks, collect
 def test_a_corrected_handle_is_waiting_again(networks, collect):
     pool = collect("typo.test")
     assert not evidence.accounts(evidence.statuses(pool), missing_only=True)
-    corrected = Pool.of(pool.people.assign(bluesky="ida.test"), own=pool.own)
+    corrected = pool.changed(people=pool.listed.assign(bluesky="ida.test"))
     assert evidence.accounts(evidence.statuses(corrected), missing_only=True) == [("bluesky", "ida.test")]
 
 

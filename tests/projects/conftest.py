@@ -42,6 +42,10 @@ def club():
     ).assign(network="twitter", created_at=pd.Timestamp("2026-05-01"))
     links = pd.DataFrame({"person_id": ["007", "c", "z-991"], "target": ["zquill", "foodbank", "annaalto"]})
     targets = pd.DataFrame({"target": ["zquill", "foodbank"], "text": ["Breeds axolotls", "Run by @zquill"]})
+    accounts = pd.DataFrame(
+        [("c", "cycruz", "Chef to Zelda Quill and @zquill"), ("z-991", "zquill", "Plays the theremin")],
+        columns=["person_id", "handle", "bio"],
+    )
     return Pool.of(
         sheet,
         posts,
@@ -49,6 +53,7 @@ def club():
         targets.assign(network="twitter"),
         own=sheet.assign(ward=["North", "=1+1", None, "Marsh End"]),
         evidence={"ward": "demographics"},
+        accounts=accounts.assign(network="twitter", status="collected", date="2026-05-02"),
     )
 
 
@@ -60,9 +65,9 @@ def project(club):
 @pytest.fixture
 def same():
     def check(one, other):
-        for name in ("people", "own", "posts", "links", "targets"):
+        for name in ("people", "own", "posts", "links", "targets", "accounts"):
             pd.testing.assert_frame_equal(getattr(one, name), getattr(other, name), check_categorical=False)
-        assert one.evidence == other.evidence
+        assert (one.evidence, one.giveaways) == (other.evidence, other.giveaways)
 
     return check
 

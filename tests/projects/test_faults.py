@@ -58,7 +58,7 @@ def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(project, home_folder
         monkeypatch.setenv("WHOTOASK_HOME", str(copy))
         found = [projects.open_project(entry.id) for entry in projects.listing()]
         outcomes.add(tuple((len(p.pool().people), len(p.pool().posts), len(p.log())) for p in found))
-        assert all(len(list(p.folder.glob("*.parquet"))) == 5 for p in found)
+        assert all(len(list(p.folder.glob("*.parquet"))) == 6 for p in found)
     old = (4, 6, 1)
     assert outcomes == {(old,), {"save": ((3, 3, 1),), "erase": ((3, 3, 0),), "create": (old, (3, 3, 0))}[job]}
 
@@ -147,7 +147,7 @@ def test_an_upload_gives_nothing_but_its_tables_and_records(project, tmp_path):
         ({"members": {"project.json": "[]"}}, "not a whole"),
         ({"decisions": [[1, "x", "no date", "b", "water", "later", "", 1, 0, 0, 0]]}, "not a whole"),
         ({"decisions": [[1]]}, "not a whole"),
-        ({"evidence": {"ward": "other"}}, "not a whole"),
+        ({"choices": {"evidence": {"ward": "other"}}}, "not a whole"),
     ],
 )
 def test_a_bad_upload_is_refused_and_leaves_nothing(project, changes, message):

@@ -17,6 +17,7 @@ def test_all_that_is_held_on_one_person(project):
     assert [post["text"] for post in held["posts"]] == ["My theremin arrived"]
     assert [(row["note"], row["rank"]) for row in held["decisions"]] == [("shy", 3)]
     assert held["links_from_others"] == [{"network": "twitter", "relation": "follows", "count": 1}]
+    assert [row["bio"] for row in held["collected_accounts"]] == ["Plays the theremin"]
     assert "Bo Berg" not in str(held)
 
 

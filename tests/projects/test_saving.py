@@ -51,7 +51,7 @@ def test_labels_and_evidence_choices_leave_the_posts_alone(project, club):
     assert project.evidence_key() == evidence and project.labels_key() != labels
     project.save_pool(replace(club, evidence={}))
     assert project.evidence_key() != evidence and posts.stat().st_mtime_ns == written
-    assert len(list(project.folder.glob("*.parquet"))) == 5
+    assert len(list(project.folder.glob("*.parquet"))) == 6
 
 
 def test_one_changed_post_changes_the_evidence_key(project, club):
@@ -79,6 +79,7 @@ def test_a_project_saved_in_format_1_opens(form, club):
     assert (project.name, project.setting("cause")) == ("Club", "the food bank")
     assert project.pool().people["volunteer"].dropna().to_dict() == {"007": "yes", "b": "yes"}
     assert "Soup kitchen tonight" in list(project.pool().posts["text"])
+    assert project.pool().people.at["c", "bio"] == "Cook\nChef to [erased] and [erased]"
     assert decisions.summary(project.log(), VOLUNTEERING).at["b", "outreach_note"] == "Saturdays"
     assert project.save_pool(club) == 1
 

@@ -1,0 +1,35 @@
+"""Columns of tags, such as "Donor; Spring fair", of which some tags may count as evidence and others not."""
+
+import re
+from collections.abc import Collection
+
+import pandas as pd
+
+SEPARATOR = r"\s*(?:[;,|\n]|:::)\s*"
+_HEADER = re.compile(r"(?i)(?<![a-z])(tags?|groups?|labels?|lists?|segments?|categor(y|ies))(?![a-z])")
+
+
+def holds_tags(header: str) -> bool:
+    return bool(_HEADER.search(header))
+
+
+def tags_in(cell: str) -> list[str]:
+    """Each tag once, in lower case.
+
+    >>> tags_in('"Fair","Major donor"')
+    ['fair', 'major donor']
+    """
+    return list(dict.fromkeys(filter(None, (tag.strip('" ') for tag in re.split(SEPARATOR, cell.lower())))))
+
+
+def all_tags(cells: pd.Series) -> list[str]:
+    return sorted({tag for cell in cells.dropna().unique().tolist() for tag in tags_in(cell)})
+
+
+def without_tags(cells: pd.Series, unwanted: Collection[str]) -> pd.Series:
+    """The other tags of each cell. All cells are written anew, so that none shows whether it lost a tag."""
+    if not unwanted:
+        return cells
+    gone = set(unwanted)
+    kept = {cell: [tag for tag in tags_in(cell) if tag not in gone] for cell in cells.dropna().unique().tolist()}
+    return cells.map({cell: "; ".join(tags) for cell, tags in kept.items() if tags}).astype("str")
