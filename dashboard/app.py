@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from core.errors import InputError
-from dashboard import sidebar
+from dashboard import collect, sidebar
 from dashboard.text import show_error
 
 HERE = Path(__file__).parent
@@ -29,6 +29,7 @@ page = st.navigation(
 )
 try:
     sidebar.show()
+    collect.follow(on_people_page=page.title == "People")
     page.run()
 except InputError as error:
     show_error(error)

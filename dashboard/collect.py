@@ -1,41 +1,39 @@
-"""The People page's collection panel. The work runs on its own thread, so it goes on whatever the tab does."""
-
-import threading
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING
+"""The People page's collection panel, and what the other pages show of a collection."""
 
 import pandas as pd
 import streamlit as st
 
 from core.collectors import evidence
-from core.collectors.accounts import COLLECTED, MOST_DEPTH, Account, Barred, Depth
+from core.collectors.accounts import COLLECTED, MOST_DEPTH, Account, Depth
 from core.errors import InputError
 from core.projects import Project
+from core.wording import counted
+from dashboard import collect_jobs as jobs
 from dashboard import state
 from dashboard.decisions import act
 from dashboard.text import plain, show_error
 
-if TYPE_CHECKING:
-    from core.collectors.run import Collection
-
 _FOUND = "collect-found"
 
 
-@dataclass
-class _Job:
-    collection: "Collection"
-    running: bool = True
-    problem: InputError | None = None
-
-
-_jobs: dict[Path, _Job] = {}  # By project folder, for all tabs.
-_starting = threading.Lock()
+def follow(on_people_page: bool) -> None:
+    """Call on every run, before the page. A finished collection is saved on the People page, or else at a click."""
+    project = state.project()
+    job = jobs.current(project)
+    if job and not on_people_page:
+        with st.sidebar:
+            _reminder(project, job)
+    elif job and job.results is not None:
+        try:
+            with st.spinner("Saving what was collected…"):
+                jobs.take_in(project)
+        except InputError as error:
+            show_error(error)
 
 
 def panel() -> None:
     project = state.project()
-    job, table = _jobs.get(project.folder), evidence.statuses(project.pool())
+    job, table = jobs.current(project), evidence.statuses(project.pool())
     if not (job and job.running):
         with st.expander("Find people on Bluesky by topic, list or followers", icon=":material/search:"):
             _finder(project)
@@ -52,7 +50,7 @@ def panel() -> None:
 
 
 @st.fragment(run_every=1)
-def _progress(job: _Job) -> None:
+def _progress(job: jobs.Job) -> None:
     if not job.running:
         st.rerun()
     st.progress(job.collection.share(), plain(job.collection.line()))
@@ -61,26 +59,41 @@ def _progress(job: _Job) -> None:
         st.caption("You can use the other pages meanwhile. Stopping keeps the accounts that are done.")
 
 
+@st.fragment(run_every=2)
+def _reminder(project: Project, job: jobs.Job) -> None:
+    if job.running:
+        st.progress(job.collection.share(), f"Collecting: {plain(job.collection.line())}")
+    elif job.problem:
+        st.warning("The collection has stopped. The People page says why.")
+    elif jobs.current(project) is job:
+        with st.container(border=True):
+            st.caption("The collection has finished. The ranking stays as it is until you add the new evidence.")
+            if st.button("Add the evidence", type="primary", width="stretch"):
+                with st.spinner("Saving…"):
+                    act(jobs.take_in, project)()
+
+
 def _controls(project: Project, table: pd.DataFrame) -> None:
     from core.collectors.run import notice
 
-    everyone, missing, barred = evidence.accounts(table), evidence.accounts(table, missing_only=True), _barred(project)
+    everyone, missing = evidence.accounts(table), evidence.accounts(table, missing_only=True)
+    barred, depth = jobs.barred(project), _depth()
     allowed = [account for account in everyone if not barred(account.handle)]
-    if _journal(project).exists():
-        st.info("A collection was interrupted. Start it again: finished accounts are not fetched twice.")
-    st.markdown(plain(notice(allowed, _depth())) if allowed else "Everyone with a handle is marked do not contact.")
+    if jobs.journal(project).exists():
+        st.info("The last collection is not saved yet. Start it again: finished accounts are not fetched twice.")
+    st.markdown(plain(notice(allowed, depth)) if allowed else "Everyone with a handle is marked do not contact.")
     with st.container(horizontal=True):
         if missing:
-            label = f"Collect {len(missing):,} account{'s' if len(missing) > 1 else ''}"
-            st.button(label, type="primary", icon=":material/download:", on_click=act(_start, project, missing))
+            label, start = f"Collect {counted(len(missing), 'account')}", act(jobs.start, project, missing, depth)
+            st.button(label, type="primary", icon=":material/download:", on_click=start)
         if len(missing) < len(everyone):
-            st.button("Refresh all", icon=":material/refresh:", on_click=act(_start, project, everyone))
+            st.button("Refresh all", icon=":material/refresh:", on_click=act(jobs.start, project, everyone, depth))
         with st.popover("How much", icon=":material/tune:"):
-            for part, most in _depth()._asdict().items():
+            for part, most in depth._asdict().items():
                 label, key = f"Most {part} for each account", f"collect-{part}"
                 st.number_input(label, 0, MOST_DEPTH, most, 50, key=key, on_change=act(_remember_depth))
             st.caption("More takes longer, above all on Mastodon.")
-        if evidence.has_collected(project.stored_pool()) or _journal(project).exists():
+        if evidence.has_collected(project.stored_pool()) or jobs.journal(project).exists():
             with st.popover("Delete collected evidence", icon=":material/delete:"):
                 st.write("The people stay on your list, and so does everything that you imported.")
                 st.button("Delete it", on_click=act(_delete, project))
@@ -123,7 +136,7 @@ def _finder(project: Project) -> None:
         st.session_state["collect-searches"] = st.session_state.get("collect-searches", 0) + 1
         try:
             with st.spinner("Looking…"):
-                st.session_state[_FOUND] = query, discover(query, _barred(project))
+                st.session_state[_FOUND] = query, discover(query, jobs.barred(project))
         except InputError as error:
             show_error(error)
     if _FOUND not in st.session_state:
@@ -155,7 +168,7 @@ def _finder(project: Project) -> None:
         target = state.start_project("My list" if "/" in query else query) if state.is_sample() else project
         target.save_pool(add_picked(target.stored_pool(), found.network, picked))
         st.session_state.pop(_FOUND, None)
-        _start(target, accounts)
+        jobs.start(target, accounts, _depth())
 
     if picked:
         st.markdown(
@@ -165,49 +178,11 @@ def _finder(project: Project) -> None:
     st.button(label, type="primary", disabled=not picked, on_click=act(add))
 
 
-def _start(project: Project, accounts: list[Account]) -> None:
-    from core.collectors.run import Collection
-
-    job = _Job(Collection(accounts, _depth(), _journal(project), lambda: _barred(project)))
-    with _starting:
-        if not ((earlier := _jobs.get(project.folder)) and earlier.running):
-            _jobs[project.folder] = job
-            threading.Thread(target=_work, args=(project, job), daemon=True).start()
-
-
-def _work(project: Project, job: _Job) -> None:
-    try:
-        results, before = job.collection.run(), None
-        while before is not project.stored_pool():  # Again, if the user saved an import meanwhile.
-            before = project.stored_pool()
-            after = evidence.add(before, results)
-        project.save_pool(after)
-        _journal(project).unlink(missing_ok=True)
-        _jobs.pop(project.folder, None)
-    except InputError as error:
-        job.problem = InputError(str(error))  # Without the traceback, which holds what was fetched.
-    except Exception:
-        job.problem = InputError("The collection stopped because of a fault in the program. Start it again to go on.")
-        raise
-    finally:
-        job.running = False
-
-
 def _delete(project: Project) -> None:
-    _journal(project).unlink(missing_ok=True)
+    jobs.discard(project)
     project.save_pool(evidence.delete(project.stored_pool()))
     project.cache.clear()
-    _jobs.pop(project.folder, None)
     st.toast("The collected evidence has been deleted.")
-
-
-def _journal(project: Project) -> Path:
-    """In the cache folder, which erasing anybody empties."""
-    return project.folder / "cache" / "collecting.jsonl"
-
-
-def _barred(project: Project) -> Barred:
-    return evidence.barred_in(project.pool(), project.erased())
 
 
 def _depth() -> Depth:

@@ -13,7 +13,8 @@ import streamlit as st
 
 from core.errors import InputError
 from core.projects import VOLUNTEERING, Project, decisions, outreach, portable, tables
-from dashboard import state
+from core.wording import counted
+from dashboard import collect_jobs, state
 from dashboard.text import plain
 
 _MOVES_SHOWN = 20
@@ -135,7 +136,7 @@ def person_panel(ask: str, person_id: str) -> None:
 
 
 def people(count: int) -> str:
-    return "1 person" if count == 1 else f"{count:,} people"
+    return counted(count, "person", "people")
 
 
 def act(action: Callable[..., Any], *args: Any) -> Callable[[], None]:
@@ -188,6 +189,7 @@ def _show_moves(before: pd.Series, after: pd.Series) -> None:
 
 
 def _erase(project: Project, person_id: str) -> None:
+    collect_jobs.take_in(project)  # Results that wait in memory may hold their words.
     project.erase(person_id)
     state.forget()
     st.session_state[state.NEWS] = "That person has been erased from this project."

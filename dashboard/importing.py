@@ -15,7 +15,7 @@ from core.pool import NETWORKS
 from core.pool.coverage import network_name
 from core.readers import File, Found, Imported, assemble, find, pasted
 from core.readers.files import MAX_UPLOAD_BYTES, MEGABYTE, within
-from dashboard import state
+from dashboard import decisions, state
 from dashboard.importing_tables import account_table, choose_roles, conflicts_table
 from dashboard.text import plain, show_error
 
@@ -37,10 +37,6 @@ class Pending:
 
 def is_pending() -> bool:
     return _PENDING in st.session_state
-
-
-def headcount(count: int) -> str:
-    return f"{count:,} {'person' if count == 1 else 'people'}"
 
 
 def choose_files() -> None:
@@ -118,7 +114,9 @@ def review() -> None:
         st.markdown(f"**Columns of {plain(report.name)}**")
         st.caption("Change any guess that is wrong. Your corrections are remembered for the next file.")
         key = f"import-roles-{id(pending)}-{place}"
-        choose_roles(frame, reports.get(report.name), pending.columns, key, pending.columns.update)
+        choose_roles(
+            frame, reports.get(report.name), pending.columns, key, pending.columns.update, pool=result and result.pool
+        )
     if result:
         st.markdown("**What was read**")
         account_table([vars(report) for report in result.reports])
@@ -137,7 +135,7 @@ def _outcome(pending: Pending) -> Imported:
 def _summary(result: Imported) -> str:
     people = result.pool.people
     before = 0 if state.is_sample() else len(state.stored_pool().people)
-    text = f"Your list will hold **{headcount(len(people))}**"
+    text = f"Your list will hold **{decisions.people(len(people))}**"
     text += f", {len(people) - before:,} of them new. " if before else ". "
     text += f"Known volunteers: **{(people['volunteer'] == 'yes').sum():,}**. "
     text += f"Not to be contacted: **{(people['do_not_contact'] == 'yes').sum():,}**."

@@ -12,6 +12,7 @@ from core.readers import Report
 from core.readers.account import row_list
 from core.readers.columns import ROLES
 from core.readers.roles import guess_roles
+from core.signals.columns import sensitive_tags
 from core.volunteers.result import FACTORS
 from dashboard.text import plain
 
@@ -28,6 +29,7 @@ _LABELS = {role: role.replace("_", " ").capitalize() for role in ROLES} | {
     "ignore": "Not scored",
 }
 _ROWS_AT_ONCE = 10
+_TAGS_SHOWN = 12
 
 
 def choose_roles(
@@ -37,8 +39,12 @@ def choose_roles(
     key: str,
     on_choice: Callable[[dict[str, str]], object],
     options: Sequence[str] = ROLES,
+    pool: Pool | None = None,
 ) -> None:
-    """A row for each column that is not empty, with its first values and a role to correct."""
+    """A row for each column that is not empty, with its first values and a role to correct.
+
+    With the `pool` that it went into, a column of tags also shows which of them do not count.
+    """
     roles, left_out = (report.roles, report.left_out) if report else guess_roles(frame, chosen)
     headers = [header for header in roles if header in frame and frame[header].notna().any()]
 
@@ -62,9 +68,25 @@ def choose_roles(
             )
             first = " · ".join(frame[header].dropna().head(50).drop_duplicates().head(3))
             shown = plain(first if len(first) < 70 else f"{first[:65]}…")
-            values.caption(f"**Left out: {left_out[header]}.** {shown}" if header in left_out else shown)
+            notes = [f"**Left out: {left_out[header]}.**"] if header in left_out else []
+            notes += _tag_notes(pool, header) if pool and header in pool.evidence else []
+            values.caption("  \n".join([*notes, shown]))
     if empty := len(roles) - len(headers):
         st.caption(f"Empty columns, kept but not shown: {empty}.")
+
+
+def _tag_notes(pool: Pool, header: str) -> list[str]:
+    reasons = {
+        "give away who has volunteered": pool.giveaway_tags(header),
+        "are sensitive": sensitive_tags(pool, header),
+    }
+    notes = []
+    for reason, tags in reasons.items():
+        if tags:
+            more = f" and {len(tags) - _TAGS_SHOWN:,} more" if len(tags) > _TAGS_SHOWN else ""
+            named = ", ".join(f"“{plain(tag[:60])}”" for tag in tags[:_TAGS_SHOWN])
+            notes.append(f"**Tags left out, as they {reason}:** {named}{more}.")
+    return notes
 
 
 def account_table(reports: Sequence[Mapping[str, Any]]) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from core.projects import Project, home, portable
-from dashboard import state
+from dashboard import collect_jobs, state
 from dashboard.decisions import act
 from dashboard.text import show_error
 
@@ -97,6 +97,7 @@ def _manage(project: Project, names: dict[str, str]) -> None:
 
 def _delete() -> None:
     if st.session_state["delete-choice"] and st.session_state["delete-sure"]:
+        collect_jobs.discard(Project(home.folder() / st.session_state["delete-choice"]))
         home.delete(st.session_state["delete-choice"])
         state.forget()
         st.session_state[state.NEWS] = "The project has been deleted."

@@ -13,6 +13,7 @@ from core.collectors import bluesky, journal, mastodon
 from core.collectors.accounts import BARRED, FAILED, OPTED_OUT, Account, Barred, Depth, Result, Unavailable
 from core.collectors.client import Client, together
 from core.progress import Progress, quiet
+from core.wording import counted
 
 _FETCH = {"bluesky": bluesky.fetch, "mastodon": mastodon.fetch}
 _HOSTS_AT_ONCE = 10
@@ -26,10 +27,10 @@ def notice(accounts: Iterable[Account], depth: Depth) -> str:
     if on_bluesky := len(hosts.pop("", ())):
         also = " (and their opt-out settings from plc.directory and their own hosts)"
         also = also if bluesky.server() == bluesky.PUBLIC_SERVER else ""
-        places.append(f"{_count(on_bluesky, 'Bluesky account')} from {bluesky.source()}{also}")
+        places.append(f"{counted(on_bluesky, 'Bluesky account')} from {bluesky.source()}{also}")
     if hosts:
         names = ", ".join(list(hosts)[:3]) + (f" and {len(hosts) - 3:,} more" if len(hosts) > 3 else "")
-        places.append(f"{_count(sum(map(len, hosts.values())), 'Mastodon account')} from their own servers ({names})")
+        places.append(f"{counted(sum(map(len, hosts.values())), 'Mastodon account')} from their own servers ({names})")
     return (
         f"This fetches the public profile and up to {depth.posts:,} recent posts, {depth.follows:,} follows and "
         f"{depth.followers:,} followers, with their bios, of {' and '.join(places)}. "
@@ -65,7 +66,7 @@ class Collection:
         waiting = [account for account in self._accounts if account not in self._results]
         self._resumed = len(self._accounts) - len(waiting)
         if self._resumed:
-            progress(f"Resuming: {_count(self._resumed, 'account')} already fetched.")
+            progress(f"Resuming: {counted(self._resumed, 'account')} already fetched.")
         asyncio.run(self._supervise(waiting, progress))
         results, self._results = self._results, {}  # A finished collection keeps nobody's words in memory.
         self._client.check_online()
@@ -81,7 +82,7 @@ class Collection:
     def line(self) -> str:
         done, total = self._resumed + self._fetched, len(self._accounts)
         pause, host = self._client.longest_pause()
-        line = f"{done:,} of {_count(total, 'account')} done"
+        line = f"{done:,} of {counted(total, 'account')} done"
         if self._fetched and done < total:
             left = (time.monotonic() - self._started) / self._fetched * (total - done)
             line += f", about {_duration(max(left, pause))} left"
@@ -139,9 +140,5 @@ def _by_host(accounts: Iterable[Account]) -> dict[str, list[Account]]:
     return dict(sorted(hosts.items(), key=lambda item: -len(item[1])))
 
 
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
 def _duration(seconds: float) -> str:
-    return _count(max(round(seconds), 1), "second") if seconds < 90 else _count(round(seconds / 60), "minute")
+    return counted(max(round(seconds), 1), "second") if seconds < 90 else counted(round(seconds / 60), "minute")

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from core.pool.tags import without_tags
+from core.pool.tags import all_tags, holds_tags, without_tags
 
 NETWORKS = ("bluesky", "mastodon", "twitter", "facebook", "linkedin")
 RELATIONS = ("follows", "followed_by", "reposts", "mentions", "hashtag", "likes", "listed_in")
@@ -43,7 +43,7 @@ class Pool:
         own: The user's sheet as it came, as text, on the index of `people`. It is exported again.
         evidence: The columns of `own` that count towards a score, each with its factor:
             "demographics", "personal" or "activators".
-        giveaways: For columns of `own` that hold tags, the tags that give the label away, and so never count.
+        giveaways: For columns of `own` that hold tags, those that were seen to give the label away.
         accounts: How collection ended for each person and network, and the profile that it found.
         entered: For the people in `accounts`, the name, bio and organisation flag that the user's files gave.
     """
@@ -107,9 +107,14 @@ class Pool:
         """The same pool with other values for some arguments of `Pool.of`. Base new `people` on `listed`."""
         return Pool.of(**{**self.tables(), "evidence": self.evidence, "giveaways": self.giveaways, **parts})
 
+    def giveaway_tags(self, column: str) -> list[str]:
+        """The tags in a column of `own` that speak of volunteering, or are among its `giveaways`."""
+        tags = all_tags(self.own[column]) if holds_tags(column) else []
+        return [tag for tag in tags if "volunteer" in tag or tag in self.giveaways.get(column, ())]
+
     def scored(self, column: str) -> pd.Series:
         """A column of `own`, less the tags that give the label away."""
-        return without_tags(self.own[column], self.giveaways.get(column, ()))
+        return without_tags(self.own[column], self.giveaway_tags(column))
 
     def without(self, ids: Collection[str]) -> "Pool":
         """The same pool less these people and all their rows."""

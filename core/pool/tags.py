@@ -13,6 +13,11 @@ def holds_tags(header: str) -> bool:
     return bool(_HEADER.search(header))
 
 
+def has_several_tags(cells: pd.Series, share: float) -> bool:
+    """Whether a column's header speaks of tags, and more than this share of its filled cells hold several."""
+    return holds_tags(str(cells.name)) and cells.str.contains(SEPARATOR).sum() > share * cells.count()
+
+
 def tags_in(cell: str) -> list[str]:
     """Each tag once, in lower case.
 

@@ -98,7 +98,8 @@ def without_traces(pool: Pool, person: str) -> Pool:
 def _blanked_profiles(pool: Pool, blanked: Callable[[pd.Series], pd.Series], **tables: pd.DataFrame) -> Pool:
     """The pool with these other tables, and with its bios and the user's own columns blanked."""
     people, accounts = (table.assign(bio=blanked(table["bio"])) for table in (pool.listed, pool.accounts))
-    return pool.changed(people=people, accounts=accounts, own=pool.own.apply(blanked), **tables)
+    giveaways = {column: blanked(pd.Series(tags, dtype="str")).tolist() for column, tags in pool.giveaways.items()}
+    return pool.changed(people=people, accounts=accounts, own=pool.own.apply(blanked), giveaways=giveaways, **tables)
 
 
 def _name_pattern(pool: Pool, person: str) -> re.Pattern[str] | None:

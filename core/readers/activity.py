@@ -17,7 +17,7 @@ _REQUIRED = {
     "links": ("person_id", "relation", "target"),
     "targets": ("target", "text"),
 }
-_DAY_AND_MONTH = r"^(\d\d?)[/.-](\d\d?)[/.-]\d\d"
+_DAY_AND_MONTH = r"^\D*(\d\d?)[/.-](\d\d?)[/.-]\d\d"
 
 
 def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -> pd.DataFrame:
@@ -90,8 +90,10 @@ def read_dates(cells: pd.Series, report: Report) -> pd.Series:
         dates[numeric] = pd.to_datetime(seconds.round(), unit="s", utc=True)
     if len(rest := cells[dates.isna() & cells.notna()]):
         parts = rest.str.extract(_DAY_AND_MONTH).astype(float)
-        day_first = bool((parts[0] > 12).any() or rest.str.match(r"\d\d?\.").any())
-        if day_first == (parts[1] > 12).any():
+        day_first, month_first = (bool((parts[place] > 12).any()) for place in (0, 1))
+        # Where no row settles the order, dots still do: they are written day first.
+        day_first |= not month_first and bool(rest.str.match(r"\D*\d\d?\.").any())
+        if day_first == month_first:
             unsure = (parts[0] != parts[1]) & (parts.max(axis=1) <= 12)
             report.add("repaired", "day and month could be either way round, so the date is left blank; write it "
                        "as 2024-01-31", rest.index[unsure])  # fmt: skip

@@ -55,6 +55,9 @@ def find(sources: Sequence[Path | File]) -> Found:
     found = finder.found
     if finder.capture.report.name:
         found.captures.append((finder.capture.pool(), finder.capture.report))
+    lists = [frame for frame, report in found.sheets if report.kind == "people" and len(frame)]
+    if finder.empty_lists and not (lists or found.archives or finder.capture.people):
+        raise InputError(f"{finder.empty_lists[0]}, in {names}, is empty. It needs a header and a row for each person.")
     if not (found.archives or finder.capture.people or any(len(frame) for frame, _ in found.sheets)):
         raise InputError(
             f"{names} is empty, or holds no people. Give a sheet with a header and a row for each person, "
@@ -67,6 +70,7 @@ class _Finder:
     def __init__(self) -> None:
         self.found = Found()
         self.capture = Gathered("twitter", Report("", "X capture"))
+        self.empty_lists: list[str] = []
 
     def given(self, files: list[File], name: str) -> None:
         """Files that the user picked one by one: each must be of use."""
@@ -91,13 +95,15 @@ class _Finder:
         home = min(homes, key=lambda folder: len(folder.parts), default=None)
         sheets = []
         for file in files:
-            named = table_named(file.name.stem) and file.suffix in TABLES
+            named = table_named(file.name.stem) if file.suffix in TABLES else None
             if file.suffix == ".zip" and depth < 2:
                 self.within(in_zip(file), str(file.name), depth + 1)
             elif file.suffix not in TABLES or (file.suffix in ("", ".txt") and not named):
                 continue
             elif named and home in (None, file.name.parent):
-                sheets += self._sheets(file)
+                sheets += (tables := self._sheets(file))
+                if named == "people" and not any(len(frame) for frame, _ in tables):
+                    self.empty_lists.append(str(file.name))
             elif home is None or file.suffix in JSON:
                 try:
                     sheets += [sheet for sheet in self._sheets(file) if home is None]

@@ -15,7 +15,7 @@ from core.readers.activity import clean_ids, keywords
 from core.readers.collected import STATUS_HEADERS
 from core.readers.columns import FACTORS, plain
 from core.readers.files import MAX_PEOPLE, within
-from core.readers.roles import DATE, EMAIL, TAG_HEADER, VOLUNTEER_TAG, guess_roles
+from core.readers.roles import DATE, EMAIL, TAG_HEADER, VOLUNTEER_TAG, guess_roles, volunteer_tagged
 
 _YES = (
     r"(yes|y|yeah|yep|ja|oui|s[ií]|sim)\b.*|j|t|true|wahr|vrai|verdadero|x|on|checked|ticked|[✓✔☑✅]\W*"
@@ -122,6 +122,10 @@ def _values(frame: pd.DataFrame, report: Report, is_pool: bool) -> pd.DataFrame:
             fill(role, counts.dropna().round().astype(int))
         else:
             fill(role, cells.map(lambda cell: union([cell]) or None) if role in LISTS else cells)
+    for header in volunteer_tagged(frame) if "volunteer" not in report.roles.values() else ():
+        if report.roles[header] in FACTORS:
+            fill("volunteer", _yes_where(frame[header].str.contains(VOLUNTEER_TAG)))
+            report.note(f"who has volunteered is read from the Volunteer tag in “{header}”")
     full = (found.pop("first_name").fillna("") + " " + found.pop("last_name").fillna("")).str.strip()
     found["name"] = found["name"].fillna(full.mask(full == "")).str.replace(r"\s+", " ", regex=True)
     return pd.DataFrame(found)

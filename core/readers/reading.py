@@ -10,14 +10,16 @@ import pyarrow as pa
 from core.errors import InputError
 from core.pool import Pool, merge
 from core.pool.collected import up_to_date
+from core.pool.tags import holds_tags
 from core.readers.account import Imported, Report
 from core.readers.activity import read_activity
 from core.readers.collected import read_accounts
 from core.readers.columns import ROLES, plain
 from core.readers.files import MAX_PEOPLE, MAX_ROWS, within
 from core.readers.finding import Found, find
+from core.readers.giveaways import mirrors, telling_tags
 from core.readers.people import read_people
-from core.readers.roles import GIVES_AWAY, mirrors
+from core.readers.roles import GIVES_AWAY
 
 
 def read_pool(path: Path, columns: Mapping[str, str] | None = None) -> Imported:
@@ -108,9 +110,12 @@ def _add_activity(result: Imported, frame: pd.DataFrame, report: Report, ids: Ma
 
 def _drop_giveaways(result: Imported, chosen: set[str]) -> None:
     """Labels and columns may come from different files, so this is judged on the whole pool."""
-    pool = result.pool
-    leaks = [h for h in pool.evidence if plain(h) not in chosen and mirrors(pool.own[h], pool.people)]
+    pool = replace(result.pool, giveaways=telling_tags(result.pool))
+    leaks = [header for header in pool.evidence if plain(header) not in chosen and mirrors(pool, header)]
     for header in leaks:
         for report in [report for report in result.reports if header in report.roles] or result.reports[:1]:
             report.roles[header], report.left_out[header] = "ignore", GIVES_AWAY
     result.pool = replace(pool, evidence={h: factor for h, factor in pool.evidence.items() if h not in leaks})
+    for header in filter(holds_tags, result.pool.evidence):
+        for report in [report for report in result.reports if header in report.roles]:
+            report.note(f"“{header}” counts, except for any tag that is sensitive or gives away who has volunteered")

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from core.pool import handles
-from core.readers.columns import alias, plain
+from core.pool.tags import has_several_tags
+from core.readers.columns import FACTORS, alias, plain
 
 EMAIL = r"[\w.%+'-]+@(?:[\w-]+\.)+\w\w+"
 DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-]\d\d.*|\d\d? [A-Za-z]{3,9} \d{4}"
-ITEMS = r"\s*(?:[;,|\n]|:::)\s*"
 VOLUNTEER_TAG = r'(?i)(?:^|[;,|:"])\s*(?:(?:past|former|current|active) )?volunteers?\s*(?:$|[;,|:"])'
 TAG_HEADER = r".*\b(tags?|groups?|labels?|lists?|segments?|categor(y|ies)|roles?|type|status)\b.*"
 GIVES_AWAY = "it gives away who has volunteered"
@@ -73,36 +73,19 @@ def guess_roles(frame: pd.DataFrame, chosen: Mapping[str, str]) -> tuple[dict[st
             verdict = _judge(header, samples[header], set(roles.values()))
             roles[header] = "ignore" if " " in verdict else verdict
             left_out |= {header: verdict} if " " in verdict else {}
-    for header in frame if "volunteer" not in roles.values() else ():
-        tags = plain(header) not in picks and re.fullmatch(TAG_HEADER, plain(header))
-        if tags and frame[header].str.contains(VOLUNTEER_TAG).any():
-            roles[header] = "volunteer"
-            left_out.pop(header, None)
+    if "volunteer" not in roles.values():
+        tagged = [header for header in volunteer_tagged(frame) if plain(header) not in picks]
+        # Columns of several tags each stay evidence, and the label is read from them all the same.
+        if not all(roles[header] in FACTORS and has_several_tags(frame[header], 0) for header in tagged):
+            roles |= dict.fromkeys(tagged, "volunteer")
+            left_out = {header: why for header, why in left_out.items() if header not in tagged}
     return {header: roles[header] for header in frame}, left_out
 
 
-def mirrors(cells: pd.Series, people: pd.DataFrame) -> bool:
-    """Whether a column, one of its values or tags, or its merely being filled in, repeats the label."""
-    yes = (people["volunteer"] == "yes").to_numpy()
-    if people["expertise"].notna().any() and cells.str.lower().equals(people["expertise"].str.lower()):
-        return True
-    if not 5 <= yes.sum() <= len(yes) - 5:
-        return False
-    # A few thousand of each are enough to see a mirror, however long the list.
-    rows = np.concatenate([side[:: len(side) // 2000 + 1] for side in (np.flatnonzero(yes), np.flatnonzero(~yes))])
-    cells, label = cells.iloc[rows].reset_index(drop=True).str.lower(), yes[rows]
-    items = cells.dropna().str.split(ITEMS, regex=True).explode()
-    marks = [cells.notna(), cells.str.contains(VOLUNTEER_TAG), pd.to_numeric(cells, errors="coerce") > 0]
-    held = [mark.to_numpy().nonzero()[0] for mark in marks]
-    held += [np.unique(items.index[items == item]) for item in items.value_counts().index[:30]]
-    weight = np.where(label, yes.sum() / label.sum(), (~yes).sum() / (~label).sum())
-    for holders in held:
-        hits, count = weight[holders] @ label[holders], weight[holders].sum()
-        for found, among in ((hits, count), (yes.sum() - hits, len(yes) - count)):
-            chance = (yes.mean() ** found) if found else 1.0
-            if chance < 1e-4 and found >= 0.95 * among and found >= 0.4 * yes.sum() and among < 0.9 * len(yes):
-                return True
-    return False
+def volunteer_tagged(frame: pd.DataFrame) -> list[str]:
+    """The columns in which somebody has the tag, group or status "Volunteer"."""
+    headers = [header for header in frame if re.fullmatch(TAG_HEADER, plain(header))]
+    return [header for header in headers if frame[header].str.contains(VOLUNTEER_TAG).any()]
 
 
 def _sample(cells: pd.Series) -> pd.Series:

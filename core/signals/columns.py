@@ -1,14 +1,24 @@
 """The user's own columns as evidence: words and ticks become terms, and numbers become measures."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
 from core.pool import Pool
+from core.pool.tags import all_tags, holds_tags, without_tags
 from core.signals.counts import Counts, tally
-from core.signals.tokens import content_words
+from core.signals.tokens import content_words, lemmas_of
+from core.signals.wordlists import SENSITIVE
 
 _SHORT_ANSWER = 20
+
+
+def sensitive_tags(pool: Pool, column: str) -> list[str]:
+    """The tags of one of the user's columns that have a sensitive word in them. None of their words count."""
+    tags = all_tags(pool.own[column]) if holds_tags(column) else []
+    return [tag for tag in tags if not SENSITIVE.isdisjoint(lemmas_of(re.sub(r"[\W\d_]+", " ", tag)))]
 
 
 def own_columns(pool: Pool, factor: str) -> tuple[Counts, pd.DataFrame]:
@@ -17,7 +27,8 @@ def own_columns(pool: Pool, factor: str) -> tuple[Counts, pd.DataFrame]:
     parts = [Counts(sp.csr_array((len(pool.own), 0), dtype=np.float32), nothing, nothing)]
     measures = pd.DataFrame(index=pd.RangeIndex(len(pool.own)))
     for column in sorted(name for name, under in pool.evidence.items() if under == factor):
-        cells = pool.own[column].str.strip().replace("", np.nan).reset_index(drop=True)
+        cells = without_tags(pool.scored(column), sensitive_tags(pool, column))
+        cells = cells.str.strip().replace("", np.nan).reset_index(drop=True)
         numbers = pd.to_numeric(cells.str.replace(r"[$£€,% ]", "", regex=True), errors="coerce").astype(float)
         numbers = numbers.where(np.isfinite(numbers))
         if numbers.nunique() > 2 and numbers.count() >= 0.9 * cells.count():

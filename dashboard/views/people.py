@@ -10,7 +10,7 @@ from core.pool.coverage import coverage, network_name
 from core.readers import Report
 from core.readers.columns import FACTORS
 from core.readers.roles import GIVES_AWAY, guess_roles
-from dashboard import collect, importing, state
+from dashboard import collect, decisions, importing, state
 from dashboard.importing_tables import account_table, choose_roles, conflicts_table
 from dashboard.text import plain
 
@@ -82,9 +82,8 @@ def show_columns(pool: Pool) -> None:
         "Evidence helps to rank people who have no social account. Every column is exported again, scored or not."
     )
     reasons = {header: left_out.get(header, GIVES_AWAY) for header, role in roles.items() if role == "ignore"}
-    choose_roles(
-        pool.own, Report("", roles=roles, left_out=reasons), chosen, "own-column", choose, (*FACTORS, "ignore")
-    )
+    report = Report("", roles=roles, left_out=reasons)
+    choose_roles(pool.own, report, chosen, "own-column", choose, (*FACTORS, "ignore"), pool)
     if labels := [plain(header) for header, role in guessed.items() if role == "volunteer"]:
         st.caption(f"Read as who has volunteered, and so never scored: {', '.join(labels)}.")
 
@@ -125,8 +124,9 @@ if not importing.is_pending():
     collect.panel()
 if (conflicts := st.session_state.get(importing.DONE)) is not None:
     with banner:
-        headcount = importing.headcount(len(pool.people))
-        st.success(f"Your list is ready, with {headcount} on it.", icon=":material/check_circle:")
+        st.success(
+            f"Your list is ready, with {decisions.people(len(pool.people))} on it.", icon=":material/check_circle:"
+        )
         show_next_steps()
 if importing.is_pending():
     importing.review()

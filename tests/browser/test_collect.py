@@ -54,9 +54,10 @@ def test_found_people_start_a_project_and_are_collected_stopped_resumed_and_dele
     press(app, "Collect 1 account")
     visit(app, "Outreach")
     released.set()
-    for _ in range(300):
-        if len(project.pool().posts) < 2:
-            app.wait_for_timeout(100)
+    expect(app.get_by_text("The collection has finished.")).to_be_visible(timeout=30_000)
+    assert project.pool().posts["text"].tolist() == ["Pumps today"]
+    press(app, "Add the evidence")
+    expect(app.get_by_text("The collection has finished.")).to_be_hidden()
     assert sorted(project.pool().posts["text"]) == ["Pumps today", "Valves"]
     assert not any("ida.test" in str(request.query) for request in networks.requests)
 

@@ -43,6 +43,9 @@ def test_tables_are_cleaned_and_strays_are_reported(read, zipped, parquet):
     [
         (["01/02/2024", "25/02/2024"], ["2024-02-01", "2024-02-25"]),
         (["01/02/2024", "02/25/2024"], ["2024-01-02", "2024-02-25"]),
+        (["01.02.2024", "02.25.2024"], ["2024-01-02", "2024-02-25"]),
+        (["Thu 01/02/2024", "Sun 25/02/2024"], ["2024-02-01", "2024-02-25"]),
+        (["01/02/2024", "25/02/2024", "02/26/2024"], ["", "2024-02-25", "2024-02-26"]),
         (["45323", "1706745600", "1 Feb 2024"], ["2024-02-01"] * 3),
         (["01/02/2024", "soon"], ["", ""]),
     ],
@@ -65,6 +68,16 @@ def test_dates_are_read_only_where_they_are_certain(read, cells, days):
 def test_tables_that_cannot_be_used(read, files, message):
     with pytest.raises(InputError, match=message):
         read(files)
+
+
+@pytest.mark.parametrize("people", ["", "person_id,name\n"])
+@pytest.mark.parametrize("posts", [None, POSTS])
+def test_an_empty_list_in_a_folder_is_named(tmp_path, people, posts):
+    (tmp_path / "people.csv").write_text(people)
+    if posts:
+        (tmp_path / "posts.csv").write_text(posts)
+    with pytest.raises(InputError, match=r"people\.csv, in .*, is empty"):
+        read_pool(tmp_path)
 
 
 def test_an_empty_table_is_no_error(read):

@@ -48,7 +48,7 @@ SYSTEMS = {
         "First Name,Last Name,Organization Title,Labels,E-mail 1 - Label,E-mail 1 - Value,Website 1 - Value\n"
         "Ann,Lee,Vet,Volunteers ::: * myContacts,Home,a@example.org ::: b@example.org,example.org ::: x.com/ann",
         {"name": "Ann Lee", "email": "a@example.org", "twitter": "ann", "volunteer": "yes"},
-        {"Organization Title": "demographics"},
+        {"Organization Title": "demographics", "Labels": "activators"},
     ),
     "Google Forms": (
         "Timestamp,Username,What is your name?,What would you enjoy?,Have you volunteered with us before?\n"
@@ -135,8 +135,9 @@ def test_columns_stay_out_by_their_contents(read):
         for number in range(2000)
     ]
     imported = read(pd.DataFrame(rows).to_csv(index=False))
-    assert imported.pool.evidence == {"Hobby": "personal"}
-    reasons = dict.fromkeys(["Shirt", "Tags", "Points"], GIVES_AWAY) | {"Q7": SENSITIVE}
+    assert imported.pool.evidence == {"Tags": "activators", "Hobby": "personal"}
+    assert set(imported.pool.scored("Tags")) == {"fair", "donor"}
+    reasons = dict.fromkeys(["Shirt", "Points"], GIVES_AWAY) | {"Q7": SENSITIVE}
     assert imported.reports[0].left_out == reasons | {"Q8": "it holds contact details"}
 
 
