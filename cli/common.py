@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from core.pool import Pool
+    from core.signals import Signals
 
 
 class Method(StrEnum):
@@ -52,6 +53,14 @@ def load(path: Path, columns: list[str] | None) -> "Pool":
     for note in imported.notes:
         say(note)
     return imported.pool
+
+
+def analyse(path: Path, columns: list[str] | None, keep_posts: bool) -> tuple["Pool", "Signals"]:
+    """The people who may be contacted, and their signals. Letting go of the posts halves the memory needed."""
+    from core.signals import build_signals
+
+    whole = [load(path, columns).contactable()]
+    return whole[0] if keep_posts else whole[0].sheet(), build_signals(whole.pop(), say)
 
 
 def check_output(out: Path, endings: tuple[str, ...], pool: Path) -> None:

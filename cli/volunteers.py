@@ -13,8 +13,8 @@ from cli.common import (
     Method,
     Out,
     PoolPath,
+    analyse,
     check_output,
-    load,
     say,
     write_list,
 )
@@ -85,7 +85,6 @@ def volunteers(
     """Rank people by how likely they are to volunteer."""
     from core.ranking import shortlist
     from core.ranking.export import export_table
-    from core.signals import build_signals
     from core.signals.search import search
     from core.volunteers import CAN_CONTACT, Settings, fit_volunteers, with_cause
 
@@ -95,9 +94,7 @@ def volunteers(
         raise InputError("--alpha and --gamma take a number from 0 to 1.")
     check_output(out, (".csv", ".xlsx"), path)
     paper = paper_settings(method == Method.PAPER, learner, sensitive, liwc, nonprofits)
-    pool = load(path, columns).contactable()
-    signals = build_signals(pool, say)
-    pool = pool if paper else pool.sheet()
+    pool, signals = analyse(path, columns, keep_posts=paper is not None)
     fit = fit_volunteers(pool, signals, Settings(base_rate, paper=paper), say)
     if cause.strip():
         fit = with_cause(fit, search(signals, cause))

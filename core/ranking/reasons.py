@@ -80,8 +80,11 @@ def _sentence(clauses: dict[tuple[float, str, str], list[str]]) -> str:
 
 def quotations(pool: Pool, signals: Signals, named: pd.DataFrame, row: int, count: int = 3) -> pd.DataFrame:
     """The person's own posts that hold most of the terms that raised their score; failing that, their latest."""
-    own = np.flatnonzero((signals.author == row) & signals.original)
-    posts = pool.posts.iloc[own].assign(text=lambda table: table["text"].fillna("").str.strip())
+    theirs = (signals.author == row) & signals.original
+    own = np.flatnonzero(theirs)
+    # Column by column and by mask: by position, Arrow would first join all posts into one array.
+    posts = pd.DataFrame({name: pool.posts[name].array[theirs] for name in ("network", "text", "created_at")})
+    posts = posts.assign(text=lambda table: table["text"].fillna("").str.strip())
     raised = named[(named["row"] == row) & (named["amount"] > 0)]
     words = raised[raised["source"] == "posts"].groupby("term")["amount"].sum()
     strength = signals.posts.matrix[own].sign() @ words.reindex(signals.posts.terms, fill_value=0).to_numpy(float)

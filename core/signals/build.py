@@ -122,10 +122,8 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
 
     progress("Reading bios")
     described = links.target_rows >= 0
-    about = content_words(pool.targets["text"].iloc[links.target_rows[described]])
-    about = about.pooled(
-        tally(np.flatnonzero(described), np.arange(described.sum()), (len(described), described.sum()))
-    )
+    about = _bios(pool.targets["text"], links.target_rows)
+    roles, pool = habits.volunteering(pool), pool.sheet()  # which frees the posts, if the caller has let go of them
     nonprofit = about.matrix @ about.terms.isin(list(NONPROFIT)).astype(np.float32) > 0
 
     pooled = {"posts": (posts, wrote), "shared": (posts, passed_on)}
@@ -137,7 +135,7 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
         "activity": activity,
         "style": style,
         "profile": habits.profile(people),
-        "nonprofits": habits.nonprofit_ties(links.held, nonprofit, described).join(habits.volunteering(pool)),
+        "nonprofits": habits.nonprofit_ties(links.held, nonprofit, described).join(roles),
     }
     for name in _COLUMNS_OF:
         sources[name], measures[name] = own_columns(pool, SOURCES[name].factor)
@@ -155,3 +153,13 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
         knows=links.knows,
         organisation=flag_organisations(people, pd.Series(row_sums(wrote)), style),
     )
+
+
+def _bios(texts: pd.Series, rows: np.ndarray) -> Counts:
+    """Targets by lemmas, given each target's row in `texts`, or -1."""
+    described = np.flatnonzero(rows >= 0)
+    wanted = np.zeros(len(texts), bool)
+    wanted[rows[described]] = True
+    place = wanted.cumsum() - 1
+    # A mask, since taking by position would first join Arrow's chunks into a second copy of the column.
+    return content_words(texts[wanted]).pooled(tally(described, place[rows[described]], (len(rows), wanted.sum())))

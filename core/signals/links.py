@@ -40,8 +40,8 @@ def is_repost(posts: pd.DataFrame) -> np.ndarray:
 def gather_links(pool: Pool, tokens: Tokens, reposts: np.ndarray) -> Links:
     """Number the targets, and count each relation. Mentions and hashtags inside a repost are its writer's."""
     posts, links, targets, people = pool.posts, pool.links, pool.targets, pool.people
-    reposted = np.flatnonzero(posts["text"].str.startswith("RT @", na=False))
-    writers = pc.extract_regex(pa.array(posts["text"].iloc[reposted], pa.large_string()), r"^RT @(?P<n>[\w.@-]*)")
+    reposted = posts["text"].str.startswith("RT @", na=False).to_numpy()
+    writers = pc.extract_regex(pa.array(posts["text"][reposted], pa.large_string()), r"^RT @(?P<n>[\w.@-]*)")
     writers = pc.utf8_lower(pc.utf8_rtrim(pc.struct_field(writers, "n"), "."))
     handles = people[list(NETWORKS)].reset_index(drop=True).stack().dropna()
     (linked, described, mentioned, tagged, written, owned), names = sorted_codes(

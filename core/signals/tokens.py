@@ -158,6 +158,7 @@ def sorted_codes(columns: list[pa.Array | pd.Index | pd.Series]) -> tuple[list[n
     """Number the distinct texts of several columns in sorted order, so that row order leaves no trace."""
     chunks = [chunk for column in columns for chunk in _arrow(column).chunks]
     coded = pa.chunked_array(chunks, pa.large_string()).dictionary_encode().combine_chunks()
+    release_memory()
     order = pc.sort_indices(coded.dictionary).to_numpy()
     position = np.empty(len(order), np.int32)
     position[order] = np.arange(len(order))
