@@ -50,7 +50,7 @@ def experts(
     pa.default_memory_pool().release_unused()
     settings = replace(PAPER if method == Method.PAPER else DEFAULT, alpha=alpha, gamma=gamma)
     allowed = ~signals.organisation | include_organisations
-    flags = pd.DataFrame({"looks_like_organisation": np.where(signals.organisation, "yes", "no")}, signals.ids)
+    flags = pd.DataFrame({"flagged": np.where(signals.organisation, "organisation or bot", "")}, signals.ids)
 
     def tables() -> Iterator[pd.DataFrame]:
         said = set()

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,8 +14,8 @@ _RELATED = 0.1  # the least correlation between two topics' labels that joins th
 
 
 def topic_key(name: str) -> str:
-    """Topic names match whatever their letter case and spacing."""
-    return " ".join(name.casefold().split())
+    """Topic names match whatever their letter case, spacing and final full stop."""
+    return " ".join(name.casefold().split()).rstrip(".")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,10 +59,13 @@ class Labels:
             no[:, column[topic_key(name)]] |= expertise.index.isin(list(ids)) & ~left_out
         return cls(tuple(spelt[key] for key in column), yes & ~no, no, yes.any(axis=1), left_out)
 
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {topic_key(name): place for place, name in enumerate(self.topics)}
+
     def column(self, topic: str) -> int | None:
         """The topic's column, or None if nobody has a label for it."""
-        keys = [topic_key(name) for name in self.topics]
-        place = keys.index(topic_key(topic)) if topic_key(topic) in keys else None
+        place = self._columns.get(topic_key(topic))
         return place if place is not None and (self.yes[:, place] | self.no[:, place]).any() else None
 
     def hiding(self, people: np.ndarray) -> "Labels":

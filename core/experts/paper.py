@@ -86,7 +86,7 @@ def weigh(signals: Signals, name: str, settings: Settings) -> Counts:
 
 
 def tune(whole: Problem, folds: list[Problem], held: np.ndarray, settings: Settings) -> Penalties:
-    """Choose β, α and γ in turn by held-out average precision, on the topics with most experts and their first weights."""
+    """Choose β, α and γ in turn by held-out average precision, on the largest topics and their first weights."""
     most = np.median(np.abs(whole.pull).max(axis=0)) or 1.0
     grid = {**_GRID, "beta": tuple(most * share for share in _GRID["beta"])}
     grid |= {name: (given,) for name in grid if (given := getattr(settings, name)) is not None}

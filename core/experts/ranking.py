@@ -1,11 +1,16 @@
 """From a topic and whatever labels there are to a `Ranking`."""
 
+import os
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from core.errors import InputError
 from core.experts import screened
@@ -15,7 +20,7 @@ from core.experts.settings import DEFAULT, DEFAULT_ALPHA, DEFAULT_GAMMA, Setting
 from core.progress import Progress, quiet
 from core.ranking import Ranking, Rung
 from core.signals import SOURCES, Signals
-from core.signals.counts import in_parallel, inverse
+from core.signals.counts import inverse
 from core.signals.index import index_of
 from core.signals.search import Match, itemise, search
 
@@ -23,7 +28,7 @@ LONGEST_TOPIC = 300
 _UNCALIBRATED = np.array([1.5, -2.5])  # the slope and offset from a linear score to log-odds
 _STANDS_OUT = 1.5  # standard deviations above the pool: enough to be selected without the topic's own words
 _ENOUGH_TO_CALIBRATE = 5
-_TOPICS_AT_ONCE = 8
+_TOPICS_AHEAD = 4
 
 
 def rank_topics(
@@ -48,14 +53,21 @@ def rank_topics(
     if settings.learner != "screened":
         from core.experts import paper
 
-        for topic, fitted in zip(topics, paper.learn(signals, labels, topics, settings, progress), strict=True):
-            yield _from_fit(signals, labels, topic, fitted, None)
+        with threadpool_limits(1):
+            for topic, fitted in zip(topics, paper.learn(signals, labels, topics, settings, progress), strict=True):
+                yield _from_fit(signals, labels, topic, fitted, None)
         return
+    progress("Indexing words and accounts")
     index_of(signals)
-    for start in range(0, len(topics), _TOPICS_AT_ONCE):
-        progress(f"Ranking topic {start + 1} of {len(topics)}")
-        some = topics[start : start + _TOPICS_AT_ONCE]
-        yield from in_parallel(lambda topic: rank_topic(signals, labels, topic, settings), some)
+    # The matrices are small, so whole topics side by side use the cores better than BLAS does.
+    with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
+        jobs = (threads.submit(rank_topic, signals, labels, topic, settings) for topic in topics)
+        ahead = deque(islice(jobs, _TOPICS_AHEAD))
+        for number in range(len(topics)):
+            if number % 25 == 0:
+                progress(f"Ranking topic {number + 1} of {len(topics)}")
+            ahead.extend(islice(jobs, 1))
+            yield ahead.popleft().result()
 
 
 def rank_topic(

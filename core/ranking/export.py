@@ -12,8 +12,8 @@ from core.pool import Pool
 from core.ranking.reasons import why
 from core.ranking.result import DECIMALS, Ranking
 
-_FORMULA = r"^\s*[=+\-@＝＋－＠]|^[\t\r]"
-_NUMBER = r"[+-]?\d+(?:[.,]\d+)?"
+_FORMULA = r"^[\s\pZ\pC]*[=+\-@＝＋－＠]|^[\t\r]"
+_NUMBER = r"^[+-]?\d+(?:[.,]\d+)?$"
 _EXPLAINED_AT_ONCE = 500
 
 
@@ -66,7 +66,7 @@ def csv_pieces(tables: Iterable[pd.DataFrame]) -> Iterator[bytes]:
             header = table.columns
             yield ("\ufeff" + ",".join(_cells(header.to_series()).to_pylist()) + "\r\n").encode()
         lines = pc.binary_join_element_wise(*(_cells(table[name]) for name in header), ",", null_handling="replace")
-        yield "".join(line + "\r\n" for line in lines.to_pylist()).encode()
+        yield b"\r\n".join([*lines.cast(pa.binary()).to_pylist(), b""])
 
 
 def to_xlsx(table: pd.DataFrame) -> bytes:
@@ -93,14 +93,11 @@ def _cells(column: pd.Series) -> pa.Array:
     if pd.api.types.is_integer_dtype(column):
         return pa.array(column).cast(pa.string())
     codes, distinct = pd.factorize(column)
-    text = pd.Series(distinct).astype("str")
-    risky = text.str.contains(_FORMULA)
-    if risky.any():
-        text = text.mask(risky & ~text.str.fullmatch(_NUMBER), "'" + text)
-    quoted = text.str.contains(r'[",\r\n]')
-    if quoted.any():
-        text = text.mask(quoted, '"' + text.str.replace('"', '""') + '"')
-    return pa.array(text).cast(pa.string()).take(pa.array(codes, mask=codes < 0))
+    text = pa.chunked_array(pd.Series(distinct).astype("str")).cast(pa.string()).combine_chunks()
+    risky = pc.and_not(pc.match_substring_regex(text, _FORMULA), pc.match_substring_regex(text, _NUMBER))
+    text = pc.if_else(risky, pc.binary_replace_slice(text, 0, 0, "'"), text)
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(text, r'[",\r\n]'), quoted, text).take(pa.array(codes, mask=codes < 0))
 
 
 def _spelt(words: list[str], codes: np.ndarray) -> pd.api.extensions.ExtensionArray:

@@ -1,7 +1,7 @@
 """The signals laid out for look-up by term, so that a topic costs only as much as the columns that it touches."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -58,7 +58,7 @@ class Index:
 
     def __init__(self, signals: Signals) -> None:
         sources, size = signals.sources, len(signals.ids)
-        fresh = _freshness(signals)
+        fresh, repeat = _freshness(signals)
         own = {"posts": fresh * signals.original, "shared": fresh * ~signals.original}
         selves = sp.eye_array(size, dtype=np.float32, format="csr")
         kinds = [
@@ -75,6 +75,10 @@ class Index:
         self.uses = np.zeros(len(self.words))
         for texts, by_term in zip(self.texts, in_parallel(lambda texts: texts.by_term, self.texts), strict=True):
             np.add.at(self.uses, texts.word, np.diff(by_term.indptr))
+        if "posts" in sources:
+            repeats = _by_author(signals.author, np.float32(1) * (repeat & signals.original), size).T.tocsr()
+            said_once = sources["posts"].matrix - repeats @ signals.posts.matrix
+            sources = sources | {"posts": replace(sources["posts"], matrix=said_once)}
         self.features = Features(sources, size)
         self.word_of = self.words.get_indexer(self.features.terms)
         self.common = np.sort(np.argsort(-self.uses, kind="stable")[:_MOST_MEANINGS])
@@ -100,12 +104,17 @@ def _fingerprints(texts: Counts, count: int) -> np.ndarray:
     return texts.matrix @ np.random.default_rng(0).integers(1, 2**14, (len(texts.terms), count)).astype(np.float32)
 
 
-def _freshness(signals: Signals) -> np.ndarray:
-    """What each post is worth. A person's repeats of one text count once, and less if others posted it too."""
+def _freshness(signals: Signals) -> tuple[np.ndarray, np.ndarray]:
+    """What each post is worth, and whether it repeats another by its author.
+
+    A person's repeats of one text count once between them, and less if others posted it too.
+    """
     text = pd.factorize(_fingerprints(signals.posts, 3).astype(np.int64) @ np.array([1, 2**21, 2**42]))[0]
-    pair, pairs = pd.factorize(text * len(signals.ids) + signals.author)
-    writers = np.bincount(pairs // max(len(signals.ids), 1))
-    return inverse(np.bincount(pair)[pair] * np.sqrt(writers[text])).astype(np.float32)
+    voices = 2 * len(signals.ids) or 1
+    pair, pairs = pd.factorize(text * voices + 2 * signals.author.astype(int) + signals.original)
+    writers = np.bincount(pairs // voices, pairs % 2).clip(1)
+    first = np.diff(np.maximum.accumulate(pair), prepend=-1) > 0  # pairs are numbered as they appear
+    return inverse(np.bincount(pair)[pair] * np.sqrt(writers[text])).astype(np.float32), ~first
 
 
 def _by_author(author: np.ndarray, worth: np.ndarray, people: int) -> sp.csr_array:

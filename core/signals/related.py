@@ -1,7 +1,7 @@
 """From a typed phrase to the pool's words that stand for it."""
 
 from collections.abc import Collection
-from os.path import commonprefix
+from math import ceil
 
 import numpy as np
 import scipy.sparse as sp
@@ -95,4 +95,5 @@ def _company(index: Index, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 def _same_stem(word: str, other: str) -> bool:
     """True of “agriculture” and “agricultural”, but not of “veteran” and “veterinary”."""
-    return len(commonprefix([word, other])) >= max(5, 0.75 * min(len(word), len(other)))
+    stem = max(5, ceil(0.75 * min(len(word), len(other))))
+    return word[:stem] == other[:stem]

@@ -1,0 +1,69 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.pool import Pool
+from core.signals import build_signals
+from core.signals.search import search
+
+CHATTER = ["Lovely sunset over the harbour", "Stuck in traffic again", "Great match last night", "Soup for dinner"]
+BEES = ["Beekeeping notes: the hive swarmed", "New frames for beekeeping season", "Taught beekeeping to ten novices"]
+
+
+def town(posts, people=40):
+    rows = [(f"p{n:02}", text) for n in range(people) for text in CHATTER[n % 3 :]]
+    rows += [(person, text) for person, texts in posts.items() for text in texts]
+    ids = [f"p{n:02}" for n in range(people)]
+    return build_signals(Pool.of(pd.DataFrame(index=ids), pd.DataFrame(rows, columns=["person_id", "text"])))
+
+
+def who(signals, mask):
+    return signals.ids[mask].tolist()
+
+
+def test_four_people_with_evidence_are_four_found():
+    signals = town({f"p{n:02}": BEES[: 1 + n % 3] for n in range(4)})
+    assert who(signals, search(signals, "Beekeeping").found) == ["p00", "p01", "p02", "p03"]
+
+
+def test_sustained_own_writing_beats_one_post_repetition_and_reposts():
+    once = ["Thinking about beekeeping"]
+    repeated = [f"Buy beekeeping gloves https://example.org/{n}" for n in range(20)]
+    signals = town({"p00": BEES, "p03": once, "p06": repeated, "p09": [f"RT @x: {text}" for text in BEES]})
+    score = search(signals, "beekeeping").parts.sum(axis=1)
+    assert score["p00"] > 1.3 * score[["p03", "p06", "p09"]].max()
+
+
+@pytest.mark.parametrize("text", ["xqzvbn flurble", "asdfghjkl", "", " , ;", "the", "(*+[", "quantum chromodynamics"])
+def test_nonsense_finds_nobody(sample_signals, text):
+    match = search(sample_signals, text)
+    assert not match.found.any()
+    assert match.terms == ()
+
+
+def test_a_sheet_without_posts_is_searched_by_meaning_and_by_any_cause():
+    skills = ["Walking dogs", "Bookkeeping", "Reading with kids", "Van driver", None, "Cooking"]
+    own = pd.DataFrame({"Skills": skills}, list("abcdef"))
+    signals = build_signals(Pool.of(pd.DataFrame(index=own.index), own=own, evidence={"Skills": "personal"}))
+    assert who(signals, search(signals, "animals").found) == ["a"]
+    assert who(signals, search(signals, "animals, children").found) == ["a", "c"]
+    assert who(signals, search(signals, "animals", struck=["dogs"]).found) == []
+    assert who(signals, search(signals, "animals", added=["driver"]).found) == ["a", "d"]
+
+
+def test_terms_add_up_to_parts_and_struck_terms_are_gone(sample_signals):
+    match, rows = search(sample_signals, "cybersecurity, housing"), np.arange(len(sample_signals.ids))
+    sums = match.explain(rows).pivot_table("amount", "row", "source", "sum").reindex(rows, columns=match.parts.columns)
+    np.testing.assert_allclose(sums.fillna(0), match.parts, atol=1e-6)
+    assert match.parts.min().min() >= 0
+    assert match.parts.sum(axis=1).max() <= 1 + 1e-6
+    assert any(term.startswith("@") for term in match.terms)
+    assert not set(match.terms) & set(search(sample_signals, "cybersecurity, housing", struck=match.terms).terms)
+
+
+def test_the_order_of_rows_changes_nothing(sample, sample_signals):
+    shuffled = replace(sample, posts=sample.posts.sample(frac=1, random_state=0).reset_index(drop=True))
+    ours, theirs = (search(signals, "nutrition").parts for signals in (sample_signals, build_signals(shuffled)))
+    np.testing.assert_allclose(ours, theirs, atol=1e-5)
