@@ -1,4 +1,10 @@
-"""Counts in words."""
+"""Counts and networks in words."""
+
+_NETWORK_NAMES = {"twitter": "X (Twitter)", "linkedin": "LinkedIn", "": "Network not given"}
+
+
+def network_name(network: str) -> str:
+    return _NETWORK_NAMES.get(network, network.title())
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -9,10 +9,10 @@ from core.pool import NETWORKS
 from core.ranking import Ranking
 from core.ranking.reasons import phrase, quotations, why
 from core.signals import SOURCES
+from core.wording import network_name
 from dashboard import analysis, charts, decisions, state
 
 _FEATURES = 6
-_SITES = {"twitter": "X", "linkedin": "LinkedIn"}
 _ALWAYS_WANTED = ("posts", "bio", "follows", "lists", "answers", "background")
 
 
@@ -89,7 +89,7 @@ def fact(title: str, text: str) -> None:
 def _quote(posts: pd.DataFrame) -> None:
     for post in posts.itertuples():
         date = f"{post.created_at.day} {post.created_at:%B %Y}" if pd.notna(post.created_at) else "Undated"
-        site = f" on {_SITES.get(post.network, post.network.title())}" if post.network in NETWORKS else ""
+        site = f" on {network_name(post.network)}" if post.network in NETWORKS else ""
         fact(date + site, f"“{post.text}”")
 
 

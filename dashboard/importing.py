@@ -12,9 +12,9 @@ import streamlit as st
 import sample_data
 from core.errors import InputError
 from core.pool import NETWORKS
-from core.pool.coverage import network_name
 from core.readers import File, Found, Imported, assemble, find, pasted
 from core.readers.files import MAX_UPLOAD_BYTES, MEGABYTE, within
+from core.wording import network_name
 from dashboard import decisions, state
 from dashboard.importing_tables import account_table, choose_roles, conflicts_table
 from dashboard.text import plain, show_error
@@ -110,13 +110,12 @@ def review() -> None:
     if result:
         _choose_owners(pending, result)
     reports = {report.name: report for report in result.reports} if result else {}
+    pool = result.pool if result else None
     for place, (frame, report) in enumerate(sheet for sheet in pending.found.sheets if sheet[1].kind == "people"):
         st.markdown(f"**Columns of {plain(report.name)}**")
         st.caption("Change any guess that is wrong. Your corrections are remembered for the next file.")
         key = f"import-roles-{id(pending)}-{place}"
-        choose_roles(
-            frame, reports.get(report.name), pending.columns, key, pending.columns.update, pool=result and result.pool
-        )
+        choose_roles(frame, reports.get(report.name), pending.columns, key, pending.columns.update, pool=pool)
     if result:
         st.markdown("**What was read**")
         account_table([vars(report) for report in result.reports])

@@ -7,13 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from core.pool import NETWORKS, Pool
-from core.pool.coverage import network_name
 from core.readers import Report
 from core.readers.account import row_list
 from core.readers.columns import ROLES
 from core.readers.roles import guess_roles
 from core.signals.columns import sensitive_tags
 from core.volunteers.result import FACTORS
+from core.wording import network_name
 from dashboard.text import plain
 
 _LABELS = {role: role.replace("_", " ").capitalize() for role in ROLES} | {

@@ -4,12 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core.pool.tables import NETWORKS, Pool
-
-NETWORK_NAMES = {"twitter": "X (Twitter)", "linkedin": "LinkedIn", "": "Network not given"}
-
-
-def network_name(network: str) -> str:
-    return NETWORK_NAMES.get(network, network.title())
+from core.wording import network_name
 
 
 def coverage(pool: Pool) -> tuple[pd.DataFrame, int]:

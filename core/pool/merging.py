@@ -10,9 +10,8 @@ import numpy as np
 import pandas as pd
 
 from core.pool.collected import precedence
-from core.pool.tables import NETWORKS, Pool
+from core.pool.tables import IDENTIFIERS, Pool
 
-IDENTIFIERS = ("email", *NETWORKS)
 LISTS = ("expertise", "profile_sections")
 
 

@@ -10,6 +10,8 @@ import pandas as pd
 from core.pool.tags import all_tags, holds_tags, without_tags
 
 NETWORKS = ("bluesky", "mastodon", "twitter", "facebook", "linkedin")
+IDENTIFIERS = ("email", *NETWORKS)
+FACTORS = ("demographics", "personal", "activators")
 RELATIONS = ("follows", "followed_by", "reposts", "mentions", "hashtag", "likes", "listed_in")
 COLUMNS = {
     "people": (
@@ -41,8 +43,7 @@ class Pool:
         targets: What a link's target says of itself, one row per network and target.
             Posts, links and targets also have the category `collected`: the day, or "" for a row from the user's files.
         own: The user's sheet as it came, as text, on the index of `people`. It is exported again.
-        evidence: The columns of `own` that count towards a score, each with its factor:
-            "demographics", "personal" or "activators".
+        evidence: The columns of `own` that count towards a score, each with one of the `FACTORS`.
         giveaways: For columns of `own` that hold tags, those that were seen to give the label away.
         accounts: How collection ended for each person and network, and the profile that it found.
         entered: For the people in `accounts`, the name, bio and organisation flag that the user's files gave.

@@ -6,11 +6,11 @@ from collections.abc import Collection
 import pandas as pd
 
 SEPARATOR = r"\s*(?:[;,|\n]|:::)\s*"
-_HEADER = re.compile(r"(?i)(?<![a-z])(tags?|groups?|labels?|lists?|segments?|categor(y|ies))(?![a-z])")
+TAG_WORDS = "tags?|groups?|labels?|lists?|segments?|categor(y|ies)"
 
 
 def holds_tags(header: str) -> bool:
-    return bool(_HEADER.search(header))
+    return bool(re.search(rf"(?<![a-z])({TAG_WORDS})(?![a-z])", header.lower()))
 
 
 def has_several_tags(cells: pd.Series, share: float) -> bool:

@@ -98,6 +98,7 @@ def without_traces(pool: Pool, person: str) -> Pool:
 def _blanked_profiles(pool: Pool, blanked: Callable[[pd.Series], pd.Series], **tables: pd.DataFrame) -> Pool:
     """The pool with these other tables, and with its bios and the user's own columns blanked."""
     people, accounts = (table.assign(bio=blanked(table["bio"])) for table in (pool.listed, pool.accounts))
+    accounts = accounts.assign(detail=blanked(accounts["detail"]))  # It may say where an account has moved to.
     giveaways = {column: blanked(pd.Series(tags, dtype="str")).tolist() for column, tags in pool.giveaways.items()}
     return pool.changed(people=people, accounts=accounts, own=pool.own.apply(blanked), giveaways=giveaways, **tables)
 

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from core.pool import NETWORKS
+from core.pool import IDENTIFIERS
 
-CONTACTS = ("email", *NETWORKS)
 Marker = Callable[[str, str], str]
 
 
@@ -33,8 +32,9 @@ class Identity:
 
 def identities(people: pd.DataFrame) -> dict[str, Identity]:
     found = {}
-    for person, name, *values in people[["name", *CONTACTS]].fillna("").itertuples():
-        contacts = tuple((kind, value.strip().lower()) for kind, value in zip(CONTACTS, values, strict=True) if value)
+    for person, name, *values in people[["name", *IDENTIFIERS]].fillna("").itertuples():
+        pairs = zip(IDENTIFIERS, values, strict=True)
+        contacts = tuple((kind, value.strip().lower()) for kind, value in pairs if value)
         found[person] = Identity(" ".join(name.lower().split()), contacts)
     return found
 

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from core.errors import InputError
-from core.pool import Pool
+from core.pool import FACTORS, Pool
 from core.projects import decisions, home, identity, records, tables
 from core.projects.project import Project
 
@@ -104,12 +104,11 @@ def _refuse_above(limit: int, found: int, unit: str) -> None:
 
 
 def _check(saved: dict[str, Any], pool: Pool) -> None:
-    factors = {"demographics", "personal", "activators"}
     if not (
         pool.people.index.is_unique
         and not pool.people.index.hasnans
         and isinstance(saved["salt"], str)
-        and set(pool.evidence.values()) <= factors
+        and set(pool.evidence.values()) <= set(FACTORS)
         and set(pool.evidence) <= set(pool.own.columns)
         and all(isinstance(tag, str) for tags in pool.giveaways.values() for tag in tags)
     ):

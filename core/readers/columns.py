@@ -3,9 +3,8 @@
 import re
 from functools import lru_cache
 
-from core.pool import COLUMNS
+from core.pool import COLUMNS, FACTORS
 
-FACTORS = ("demographics", "personal", "activators")
 ROLES = ("person_id", "first_name", "last_name", *COLUMNS["people"], "website", "may_contact", *FACTORS, "ignore")
 
 _ACCOUNT = r"( (handle|user ?name|login|name|screen name|account|address|profile|page|url|link))*"

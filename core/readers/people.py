@@ -8,12 +8,12 @@ from itertools import takewhile
 import pandas as pd
 
 from core.errors import InputError
-from core.pool import COLUMNS, NETWORKS, Pool, handles
-from core.pool.merging import IDENTIFIERS, LISTS, derived_id, name_words, union
+from core.pool import COLUMNS, FACTORS, IDENTIFIERS, NETWORKS, Pool, handles
+from core.pool.merging import LISTS, derived_id, name_words, union
 from core.readers.account import Imported, Report
 from core.readers.activity import clean_ids, keywords
 from core.readers.collected import STATUS_HEADERS
-from core.readers.columns import FACTORS, plain
+from core.readers.columns import plain
 from core.readers.files import MAX_PEOPLE, within
 from core.readers.roles import DATE, EMAIL, TAG_HEADER, VOLUNTEER_TAG, guess_roles, volunteer_tagged
 
@@ -26,7 +26,7 @@ _UNTICKED = r"f|false|falsch|faux|falso|0([.,]0+)?|off|unchecked|unticked|☐"
 _UNKNOWN = r"n/?a|#n/a|null|none|nan|unknown|\\n|[-–—?]+|tbd"
 _NOT_YET = r"prospect(ive)?|new sign up|interested|applicant|pending|maybe|not yet"
 _GONE = r'(?i)(?:^|[;,|:"])\s*(?:deceased|do[ _-]not[ _-]contact|unsubscribed|opted[ _-]out)\s*(?:$|[;,|:"])'
-_DEFUSED = r"^'(\s*[=+\-@＝＋－＠]|[\t\r])"
+_DEFUSED = r"^'([\s\pZ\pC]*[=+\-@＝＋－＠]|[\t\r])"
 
 
 def read_people(frame: pd.DataFrame, report: Report, chosen: Mapping[str, str]) -> tuple[Imported, dict[str, str]]:
@@ -74,7 +74,7 @@ def _without_results(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     frame = frame.drop(columns=list(ours), errors="ignore")
     frame = frame.apply(_undefused)
     restored = {f"{header} (yours)": header for header in ours}
-    return frame.rename(columns=lambda header: restored.get(header) or re.sub(_DEFUSED, r"\1", header))
+    return frame.set_axis(_undefused(pd.Series(frame.columns, dtype="str")).replace(restored), axis=1)
 
 
 def _values(frame: pd.DataFrame, report: Report, is_pool: bool) -> pd.DataFrame:

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from core.pool import handles
-from core.pool.tags import has_several_tags
-from core.readers.columns import FACTORS, alias, plain
+from core.pool import FACTORS, handles
+from core.pool.tags import TAG_WORDS, has_several_tags
+from core.readers.columns import alias, plain
 
 EMAIL = r"[\w.%+'-]+@(?:[\w-]+\.)+\w\w+"
 DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-]\d\d.*|\d\d? [A-Za-z]{3,9} \d{4}"
 VOLUNTEER_TAG = r'(?i)(?:^|[;,|:"])\s*(?:(?:past|former|current|active) )?volunteers?\s*(?:$|[;,|:"])'
-TAG_HEADER = r".*\b(tags?|groups?|labels?|lists?|segments?|categor(y|ies)|roles?|type|status)\b.*"
+TAG_HEADER = rf".*\b({TAG_WORDS}|roles?|type|status)\b.*"
 GIVES_AWAY = "it gives away who has volunteered"
 SENSITIVE = "it is sensitive"
 _ONE_COLUMN = {"person_id", "name", "first_name", "last_name", "location", "education", "connections", "gender"}

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.pool import NETWORKS, Pool
-from core.pool.coverage import coverage, network_name
+from core.pool import FACTORS, NETWORKS, Pool
+from core.pool.coverage import coverage
 from core.readers import Report
-from core.readers.columns import FACTORS
 from core.readers.roles import GIVES_AWAY, guess_roles
+from core.wording import network_name
 from dashboard import collect, decisions, importing, state
 from dashboard.importing_tables import account_table, choose_roles, conflicts_table
 from dashboard.text import plain

@@ -1,9 +1,12 @@
+import random
+
 import pandas as pd
 import pytest
 
 from benchmarks.networks import Answer
 from core import projects
 from core.collectors import evidence
+from core.collectors.accounts import Account, Post, Profile, Result
 from core.collectors.discover import add_picked, discover
 from core.errors import InputError
 from core.pool import Pool, merge
@@ -65,6 +68,29 @@ def test_a_later_import_of_what_was_collected_is_the_users_own(imported, collect
     assert sorted(left.posts["text"]) == ["Imported post", "Jo's post"]
     assert sorted(left.links["target"]) == ["ida.test", "old.test", "org.test"]
     assert sorted(left.targets["text"]) == ["Imported bio", "Jo's bio"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_the_order_deleting_leaves_just_the_imports(seed):
+    rng, words = random.Random(seed), ["a.test", "b.test", "c.test"]
+    people = pd.DataFrame({"bluesky": words}, words)
+    pool = imports = Pool.of(people)
+    for day in range(1, 9):
+        who, word, other = rng.choices(words, k=3)
+        if rng.random() < 0.5:
+            row = pd.DataFrame({"person_id": [who], "network": "bluesky", "text": word, "target": other})
+            sheet = people.loc[[who]].assign(name=word, bio=word)
+            new = Pool.of(sheet, row, row.assign(relation="follows"), row, sheet)
+            pool, imports = merge(pool, new).pool, merge(imports, new).pool
+        else:
+            status = rng.choice(["collected", "collected", "collected", "failed", "opted out"])
+            found = [Profile(who, word, word), [Post("post", word, "", "")], [Profile(other, bio=word)]]
+            found = found if status == "collected" else []
+            pool = evidence.add(pool, [Result(Account("bluesky", who), status, "", "", f"2026-01-0{day}", *found)])
+        left = evidence.delete(pool)
+        assert left.people.equals(imports.people)
+        for name, table in imports.tables().items():
+            assert sorted(left.tables()[name].to_csv(index=False).split()) == sorted(table.to_csv(index=False).split())
 
 
 def test_a_refresh_replaces_what_changed_and_drops_who_has_opted_out(imported, networks, collect, everything):
