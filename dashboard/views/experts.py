@@ -16,7 +16,7 @@ from core.projects import VOLUNTEERING
 from core.ranking import Ranking, Rung, shortlist
 from core.signals import SOURCES
 from core.signals.search import Match, search
-from dashboard import analysis, card, decisions, results, state
+from dashboard import analysis, card, decisions, results, state, trust
 from dashboard.text import plain
 from dashboard.widgets import heading, kept
 
@@ -24,9 +24,9 @@ ALPHA, GAMMA = "Borrow from related topics (α)", "Make the sources agree (γ)"
 TERMS_SHOWN, PEOPLE_SUMMED, WORDS_SHOWN = 10, 25, 8
 
 
-def pick_topic(key: str) -> None:
-    state.remember("topic", st.session_state[key])
-    st.session_state[key] = None
+def pick_topic() -> None:
+    state.remember("topic", st.session_state["listed"])
+    st.session_state["listed"] = None
 
 
 def edited_search(topic: str, menu: DeltaGenerator) -> tuple[Match, str]:
@@ -122,8 +122,8 @@ def page() -> None:
         hint = "Anything. For example: water sanitation"
         topic = kept(st.text_input, "Topic", "topic", commonest, placeholder=hint, max_chars=LONGEST_TOPIC).strip()
         if known.topics:
-            options = {"placeholder": "Choose", "key": "listed", "on_change": pick_topic, "args": ("listed",)}
-            st.selectbox("Or one on your list", known.topics, None, width=190, **options)
+            label = "Or one on your list"
+            st.selectbox(label, known.topics, None, key="listed", on_change=pick_topic, placeholder="Choose", width=190)
         top = kept(partial(st.number_input, min_value=1, step=5, width=130), "I need", "experts needed", 10)
         menu = st.container(width="content")
         # Decisions are filed by their ask, so the topic “volunteering” needs a name of its own.
@@ -147,6 +147,7 @@ def page() -> None:
         return
     notes = ranking.notes or [how_it_learned(ranking, labels, topic)]
     st.caption(f":primary-badge[{ranking.rung.capitalize()}] {plain(' '.join(notes))}")
+    trust.experts_note(labels, ranking)
     best = np.flatnonzero(matches & ~signals.organisation)
     best = best[np.argsort(-ranking.scores[best], kind="stable")[:PEOPLE_SUMMED]]
     titles = {f"from_{name}": SOURCES[name].title for name in signals.sources}
