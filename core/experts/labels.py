@@ -57,7 +57,7 @@ class Labels:
             yes[row, column[topic_key(name)]] = True
         for name, ids in (not_experts or {}).items():
             no[:, column[topic_key(name)]] |= expertise.index.isin(list(ids)) & ~left_out
-        return cls(tuple(spelt[key] for key in column), yes & ~no, no, yes.any(axis=1), left_out)
+        return cls(tuple(spelt[key] for key in column), yes & ~no, no, yes.sum(axis=1) > 0, left_out)
 
     @cached_property
     def _columns(self) -> dict[str, int]:

@@ -29,8 +29,9 @@ def learn(
     """Fit all labelled topics together, and give the result for these."""
     listed = ~labels.left_out
     usable = np.flatnonzero(labels.yes.any(axis=0) & ~labels.yes[listed].all(axis=0)).tolist()
+    places: dict[int | None, int] = {column: place for place, column in enumerate(usable)}
     for topic in topics:
-        if labels.column(topic) not in usable:
+        if labels.column(topic) not in places:
             raise InputError(
                 f"The paper's method needs some people, but not all, marked as experts on “{topic}”. "
                 'Mark them in the "expertise" column, or use the default method.'
@@ -59,7 +60,7 @@ def learn(
         if not all(solution.converged for solution in solutions):
             notes += ("The fit stopped before it converged. Smaller values of α and γ converge sooner.",)
     for topic in topics:
-        slopes = np.array([each[:, usable.index(labels.column(topic))] for each in weights]) / len(views)
+        slopes = np.array([np.take(each, places[labels.column(topic)], axis=1) for each in weights]) / len(views)
         yield _fitted(dict(zip(signals.sources, sources, strict=True)), slopes, np.searchsorted(models, fold), notes)
 
 

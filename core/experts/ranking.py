@@ -41,7 +41,7 @@ def rank_topics(
     """A ranking for each of these topics, or else for each labelled one. They are made as they are read."""
     topics = list({topic_key(topic): check_topic(topic) for topic in topics}.values())
     topics = topics or [
-        topic for topic, labelled in zip(labels.topics, labels.yes.any(axis=0), strict=True) if labelled
+        topic for topic, labelled in zip(labels.topics, labels.yes.sum(axis=0), strict=True) if labelled
     ]
     if not topics:
         raise InputError('Nobody has a topic in the "expertise" column. Name one with --topic.')

@@ -10,7 +10,7 @@ from core.signals.build import _TARGETS_OF
 from core.signals.counts import Counts, in_parallel, inverse, with_values
 
 NAMED = tuple(_TARGETS_OF)
-_DAMPING, _CROWDING = 0.3, 0.15  # powers: of the terms that a person holds, and of those that a source supplies
+_CROWDING = 0.15  # the power by which a source is marked down for supplying many terms
 _LEAST_VARIANCE = 0.007
 _PEOPLE_PER_HOLDER = 1500  # in a large pool, a term needs more holders to be worth learning from
 
@@ -32,7 +32,7 @@ class Evidence(NamedTuple):
 
 
 class Features:
-    """A person's value for a term is log(1 + count), damped if they hold many terms of that source.
+    """A person's value for a term is log(1 + count).
 
     Attributes:
         sources: The names of the sources, and `source_of` each feature's place among them.
@@ -45,8 +45,6 @@ class Features:
         self.sources, self._counts = list(sources), list(sources.values())
         held = np.array([np.diff(counts.matrix.indptr) for counts in self._counts]).reshape(-1, people)
         self.present = held.T > 0
-        usual = np.array([np.median(row[row > 0]) for row in held])[:, None]
-        self._damping = (((held + 0.2 * usual) / (1.2 * usual)) ** -_DAMPING).astype(np.float32)
         kept = [
             np.flatnonzero(counts.holders >= (1 if name in ("hashtags", "likes") else 2) + people // _PEOPLE_PER_HOLDER)
             for name, counts in sources.items()
@@ -69,14 +67,14 @@ class Features:
 
     def _summarise(self, source: int, columns: np.ndarray) -> sp.csr_array:
         """Fill in one source's means and spreads, and return its counts as features by people, a byte each."""
-        matrix, damping = self._counts[source].matrix, self._damping[source]
+        matrix, everyone = self._counts[source].matrix, np.ones(len(self.present), np.float32)
         small = np.minimum(matrix.data, 255, out=np.empty(matrix.nnz, np.uint8), casting="unsafe")
         logs, share = with_values(matrix, np.log1p(small, dtype=np.float32)), 1 / self.present[:, source].sum()
         here = slice(*self._starts[source : source + 2])
-        self.mean[here] = (damping @ logs)[columns] * share
+        self.mean[here] = (everyone @ logs)[columns] * share
         logs.data **= 2
         self.spread[here] = np.sqrt(
-            ((damping**2 @ logs)[columns] * share - self.mean[here] ** 2).clip(0) + _LEAST_VARIANCE
+            ((everyone @ logs)[columns] * share - self.mean[here] ** 2).clip(0) + _LEAST_VARIANCE
         )
         del logs
         return with_values(matrix, small).T.tocsr()[columns]
@@ -88,7 +86,7 @@ class Features:
             by_term, place = self._by_term[source], feature - self._starts[source]
             cells = slice(*by_term.indptr[place : place + 2])
             row[by_term.indices[cells]] = by_term.data[cells]
-        return (np.log1p(counts, dtype=np.float32) * self._damping[self.source_of[features]]).T
+        return np.log1p(counts, dtype=np.float32).T
 
     def distinctive(self, groups: np.ndarray, leaning: np.ndarray, count: int) -> list[tuple[np.ndarray, np.ndarray]]:
         """For each group, up to `count` features that its members hold far more than others do, and their strengths.
@@ -106,7 +104,7 @@ class Features:
             # The terms that are not features all land in an extra first column.
             cells = np.log1p(np.minimum(rows.data, 255)), (self._places[source][rows.indices] - int(start - 1)).clip(0)
             held = sp.csr_array((*cells, rows.indptr), (len(people), end - start + 1))
-            sums = (weights * self._damping[source, people]) @ held
+            sums = weights @ held
             holders = members.astype(np.float32) @ with_values(held, np.ones(held.nnz, np.float32))
             shared = np.flatnonzero((holders[:, 1:] >= least).any(axis=0))
             here, there = start + shared, weights * self.present[people, source]

@@ -23,7 +23,7 @@ WORTH = {"posts": 1.0, "lists": 0.7, "bio": 0.6, "answers": 0.6, "background": 0
 WORTH |= {"mentions": 0.7, "hashtags": 0.25, "friends": 0.3, "follows": 0.1, "reposts": 0.1, "likes": 0.1}
 WORTH |= {"shared": 0.1, "reposted": 0.1, "pages": 0.1}
 _ASKED_FOR = 1.25  # a name that is just what was typed counts for more than one that contains it
-_HALF, _CHANCE = 2, 4  # a source gives half its worth at this many texts, plus this many times a person's chance count
+_HALF, _CHANCE = 3, 4  # a source gives half its worth at this many texts, plus this many times a person's chance count
 _BEST, _SHARED_TERMS, _SHARED_WORTH = (
     25,
     20,
@@ -140,10 +140,12 @@ def _in_texts(index: Index, weights: np.ndarray) -> tuple[list[Evidence], np.nda
             amounts = (held @ relevance).toarray()
             count, totals = amounts.sum(axis=1), texts.totals[source]
             chance = _CHANCE * totals * count.sum() / totals.sum()
+            usual = _CHANCE * count.sum() / np.count_nonzero(totals)
             if source in OWN_WORDS:
                 scale, shown = np.ones(len(count)), shown + (count > 0.22)
             else:
-                scale = 1 / (count + chance + (_HALF / 2 if source == "lists" else _HALF))
+                # Writing a lot makes a chance hit likelier, but is also what experts do, so it is only half allowed for.
+                scale = 1 / (count + np.sqrt(usual * chance) + (_HALF / 2 if source == "lists" else _HALF))
                 clear = binary(held) @ np.where(strength > CLEAR, strength, 0)
                 shown += clear if source in ("posts", "lists") else (clear > chance) * (source != "shared") * clear / 6
             evidence.append(Evidence(source, amounts, terms, labels).scaled(WORTH[source] * scale))
