@@ -99,7 +99,7 @@ def time_pages(browser: Browser, pool: Path, home: str) -> None:
         page.mouse.click(box["x"] + share * box["width"], thumb["y"] + thumb["height"] / 2)
 
     def ask(topic: str) -> None:
-        page.get_by_role("combobox", name="Topic").fill(topic)
+        page.get_by_label("Topic", exact=True).fill(topic)
         page.keyboard.press("Enter")
 
     def pick(row: int) -> None:

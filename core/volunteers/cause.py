@@ -11,25 +11,27 @@ from core.signals import SOURCES, Signals
 from core.signals.search import Match
 from core.volunteers.result import Fit
 
-ENOUGH_YESES = 20
+_BEST_MATCHES, _ENOUGH_UNRELATED = 0.67, 10  # a quantile of the match, and a number of volunteers below it
+_HALVING = 60  # yeses that halve the match's share
 _MOST = 0.95  # the rest orders people who match equally, or not at all
 
 
 def with_cause(fit: Fit, match: Match) -> Fit:
     """Let only people who care about the cause be selected.
 
-    With no yeses the match is the score. Its share falls with each yes, so that the first reply does not throw the
-    cause away, and from `ENOUGH_YESES` on, or with full labels, the cause leaves the score alone.
+    With no yeses the match is the score. With full labels, or enough volunteers who have little to do with the cause,
+    it leaves the score alone. In between its share falls slowly: people who were asked because they matched say
+    nothing against the match, and dropping it then would make replies worsen the ranking.
     """
     labels, notes = fit.labels, list(fit.notes)
-    yeses = labels.weights @ labels.yes
-    share = 0 if labels.rung == Rung.FULL else _MOST * max(0, 1 - yeses / ENOUGH_YESES)
+    yes, strength = labels.yes * labels.weights, match.parts.sum(axis=1).to_numpy()
+    unrelated = yes @ (strength <= np.quantile(strength[labels.usable], _BEST_MATCHES))
+    share = _MOST * max(0, 1 - unrelated / _ENOUGH_UNRELATED) * _HALVING / (_HALVING + yes.sum())
+    share *= labels.rung != Rung.FULL
     if labels.rung == Rung.NONE:
         notes[0] = "Ranked by how well each person matches the cause. A score is a match, not a probability."
     elif share:
-        notes.append(
-            f"Until there are {ENOUGH_YESES} known volunteers, the match with the cause counts in the score too."
-        )
+        notes.append("The match with the cause counts in the score too, until you have more answers.")
     if not (match.found & labels.usable).any():
         notes.append("Nobody shows any sign of caring about that cause. Try other or broader words.")
     fit = replace(fit, matches=match.found, notes=tuple(notes))
