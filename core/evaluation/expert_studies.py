@@ -22,7 +22,7 @@ THIRDS = 3
 TOPIC_COUNTS = (10, 25, 50, 100, 150)
 _PAPERS = ("posts", "friends", "followers", "lists")
 _OURS = ("bio", "hashtags", "mentions", "follows")
-_WEIGHTINGS: dict[str, Weighting] = {"Binary": "binary", "TF": "tf", "TF-IDF": "tfidf", "Sentiment": "sentiment"}
+_WEIGHTINGS: dict[str, Weighting] = {"Binary": "binary", "TF": "tf", "TF-IDF": "tfidf"}
 
 
 def expert_studies(signals: Signals, labels: Labels, progress: Progress = quiet) -> list[Finding]:
@@ -56,14 +56,14 @@ def _studies(signals: Signals) -> list[Study]:
         ),
         Study(
             "Each source and weighting (Table 2)",
-            "A linear SVM on one source at a time. Sentiment applies only to posts.",
+            "A linear SVM on one source at a time.",
             ("Source", "Weighting"),
             {
                 (SOURCES[name].title, title): alone(SVM, name, weighting=weighting)
                 for name in _PAPERS + ours
                 for title, weighting in _WEIGHTINGS.items()
-                if weighting != "sentiment" or name == "posts"
-            },
+            }
+            | {("Own posts, weighted by sentiment", "TF"): alone(SVM, "posts", weighting="sentiment")},
         ),
         Study(
             "Each source, with related fields (Table 3)",
@@ -97,6 +97,15 @@ def _studies(signals: Signals) -> list[Study]:
     ]
 
 
+def _even_cut(yes: np.ndarray, scores: np.ndarray) -> float:
+    """Just above the median of a sample with as many experts as others. The scores are out-of-fold.
+
+    A learner's own zero would do only if it had learned from such a sample, and not from weights.
+    """
+    weights = np.where(yes, 1 / yes.sum(), 1 / max((~yes).sum(), 1))
+    return float(np.quantile(scores, 0.5, weights=weights, method="inverted_cdf")) + 1e-9
+
+
 class _Trials:
     """Runs rows on the same thirds, and weighs each source only once a weighting."""
 
@@ -122,19 +131,18 @@ class _Trials:
                 size = min(yes.sum(), (~yes).sum())
                 even = np.concatenate([random.choice(np.flatnonzero(side), size, False) for side in (yes, ~yes)])
                 ranked = {"ROC AUC": auc(yes, scores), "Average precision": average_precision(yes, scores)}
-                each.append(measures(yes[even], scores[even], threshold=1e-9) | ranked)
+                taught = ~held & judged(labels, column)
+                cut = _even_cut(labels.yes[taught, column], everyone[taught])
+                each.append(measures(yes[even], scores[even], cut) | ranked)
             rows.append(pd.DataFrame(each).mean())
         if not rows:
             raise Missing("people who are not experts in a field, to compare its experts with")
         return pd.DataFrame(rows)
 
     def _scores(self, labels: Labels, topics: list[str], settings: Settings) -> list[np.ndarray]:
-        """Above 0 means an expert, where experts are as common as others."""
         try:
             if settings.sources is None:
-                return [
-                    each.scores - each.scores.mean() for each in rank_topics(self._signals, labels, topics, settings)
-                ]
+                return [each.scores for each in rank_topics(self._signals, labels, topics, settings)]
             sources = {name: self._weighed(name, settings.weighting, settings.topic_count) for name in settings.sources}
             # Weighing by "tf" leaves rows that are already weighed as they are.
             fits = paper.learn(
