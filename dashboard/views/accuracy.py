@@ -118,7 +118,8 @@ def studies_tab(job: Job) -> list[Finding]:
     if state.setting(name) != now:
         slot = st.empty()
         with slot.container():
-            st.write(f"For analysts: rerun the experiments of {job.paper} on this list. It takes a few minutes.")
+            st.write(f"For analysts: rerun the experiments of {job.paper} on this list.")
+            st.caption("They take some minutes. Leave this page as it is until they finish.")
             if not st.button("Run the studies", icon=":material/science:"):
                 return []
         slot.empty()

@@ -88,7 +88,8 @@ def _learn(learner: str, x: np.ndarray, sign: np.ndarray, weights: np.ndarray) -
 
     if learner == "boosting":
         trees = {"max_iter": BOOSTED_TREES, "max_depth": 3, "learning_rate": 0.1, "min_samples_leaf": 2, "max_bins": 63}
-        return HistGradientBoostingRegressor(**trees, early_stopping=False, random_state=0).fit(x, sign, weights)
+        uneven = weights if np.ptp(weights) else None  # binning by weight takes longer than growing the trees
+        return HistGradientBoostingRegressor(**trees, early_stopping=False, random_state=0).fit(x, sign, uneven)
     if learner == "forest":
         forest = RandomForestRegressor(
             FOREST_TREES, max_features=min(50, x.shape[1]), min_samples_leaf=5, random_state=0
