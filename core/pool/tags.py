@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import pandas as pd
 
-SEPARATOR = r"\s*(?:[;,|\n]|:::)\s*"
+SEPARATOR = r"[;,|\n]|:::"
 TAG_WORDS = "tags?|groups?|labels?|lists?|segments?|categor(y|ies)"
 
 
@@ -24,7 +24,7 @@ def tags_in(cell: str) -> list[str]:
     >>> tags_in('"Fair","Major donor"')
     ['fair', 'major donor']
     """
-    return list(dict.fromkeys(filter(None, (tag.strip('" ') for tag in re.split(SEPARATOR, cell.lower())))))
+    return list(dict.fromkeys(filter(None, (tag.strip('" \t\r') for tag in re.split(SEPARATOR, cell.lower())))))
 
 
 def all_tags(cells: pd.Series) -> list[str]:

@@ -38,7 +38,7 @@ def mirrors(pool: Pool, header: str) -> bool:
     # A few thousand of each are enough to see a mirror, however long the list.
     rows = np.concatenate([side[:: len(side) // 2000 + 1] for side in (np.flatnonzero(yes), np.flatnonzero(~yes))])
     cells, label = cells.iloc[rows].reset_index(drop=True).str.lower(), yes[rows]
-    items = cells.dropna().str.split(SEPARATOR, regex=True).explode()
+    items = cells.dropna().str.split(SEPARATOR, regex=True).explode().astype("str").str.strip()
     marks = [whole.iloc[rows].notna(), cells.notna(), cells.str.contains(VOLUNTEER_TAG)]
     marks.append(pd.to_numeric(cells, errors="coerce") > 0)
     held = [mark.to_numpy().nonzero()[0] for mark in marks]
