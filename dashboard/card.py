@@ -1,6 +1,7 @@
 """One person: their score from the baseline up, the reasons, their own words, and what is missing."""
 
 from collections.abc import Callable, Mapping
+from functools import reduce
 
 import pandas as pd
 import streamlit as st
@@ -18,11 +19,14 @@ _ALWAYS_WANTED = ("posts", "bio", "follows", "lists", "answers", "background")
 
 def names(ids: pd.Index) -> pd.Series:
     """What to call each person: their name, or else a handle, email or id."""
-    known = state.pool().people.reindex(ids)
-    called = known["name"]
-    for column in (*NETWORKS, "email"):
-        called = called.fillna(known[column])
-    return called.fillna(ids.to_series().astype("str"))
+
+    def everyone() -> dict[str, str]:
+        people = state.pool().people
+        columns = (people[column] for column in (*NETWORKS, "email"))
+        return reduce(pd.Series.fillna, columns, people["name"]).dropna().to_dict()
+
+    called = state.cached("names", state.evidence_key(), everyone, disk=False)
+    return pd.Series([called.get(person, person) for person in ids.tolist()], ids, "str")
 
 
 def some_names(ids: pd.Index, most: int) -> str:

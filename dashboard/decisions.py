@@ -22,27 +22,27 @@ _MOVES_SHOWN = 20
 
 def statuses(ask: str) -> pd.Series:
     """The latest status by id, for those who have one."""
-    return decisions.latest(decisions.standing(state.project().log()), ask)["status"]
+    return export_columns(ask)["outreach_status"].dropna()
 
 
 def skipped(ask: str) -> pd.Index:
     """Whom the short list passes over. Only do not contact takes effect before the next re-rank."""
-    return decisions.skipped(state.project().log(), ask)
+    return state.project().from_log(decisions.skipped, ask)
 
 
 def not_experts(topic: str) -> pd.Index:
     """Those who had a thumbs down at the last re-rank."""
-    return decisions.not_experts(state.project().log(), topic)
+    return state.project().from_log(decisions.not_experts, topic)
 
 
 def export_columns(ask: str) -> pd.DataFrame:
     """`outreach_status`, `outreach_note` and `outreach_date` by id, for those who have any."""
-    return decisions.summary(state.project().log(), ask)
+    return state.project().from_log(decisions.summary, ask)
 
 
 def random_picks(ask: str) -> pd.Index:
     """Those whom `random_control` drew, to add to the short list whatever their rank."""
-    return outreach.drawn(state.project().log(), ask).difference(skipped(ask))
+    return state.project().from_log(outreach.drawn, ask).difference(skipped(ask))
 
 
 def controls(ask: str, ranks: pd.Series, key: str = "decide") -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -64,7 +64,7 @@ def show(
     about: Callable[[int], None],
 ) -> None:
     """Draw a `shortlist`. `titles` name the parts, `tabs` are the page's own, and `about` adds to a row's card."""
-    ranks = listed["rank"]
+    ranks, ranking = listed["rank"], _explaining_once(ranking)
     listed = listed.assign(selected=listed["selected"] | listed.index.isin(decisions.random_picks(ask)))
     chosen = listed[listed["selected"]]
     left, right = st.columns([3, 2], gap="medium")
@@ -97,6 +97,20 @@ def show(
             decisions.controls(ask, ranks[picked])
         else:
             st.write("Pick someone under **Everyone** to see what is known about them.")
+
+
+def _explaining_once(ranking: Ranking) -> Ranking:
+    """The card's person is nearly always in the table, whose reasons have just been worked out."""
+    done: list[tuple[np.ndarray, pd.DataFrame]] = []
+
+    def explain(rows: np.ndarray) -> pd.DataFrame:
+        for earlier, named in done:
+            if np.isin(rows, earlier).all():
+                return named[np.isin(named["row"], rows)]
+        done[:] = [(rows, named := ranking.explain(rows))]
+        return named
+
+    return replace(ranking, explain=explain)
 
 
 def _browse(ranking: Ranking, rows: pd.DataFrame, listed: pd.DataFrame, ask: str) -> None:

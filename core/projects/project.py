@@ -95,6 +95,11 @@ class Project:
         with records.transaction(self.folder) as db:
             return self._log(db)
 
+    def from_log(self, work: Callable[[pd.DataFrame, str], T], ask: str) -> T:
+        """`work(log, ask)`, done again only when the log or the day changes, since every slider move needs it."""
+        key = self._facts()["revision"], ask, datetime.now(UTC).date()
+        return self._once(work.__qualname__, key, lambda: work(self.log(), ask))
+
     def decide(
         self, ask: str, ranks: Mapping[str, float | None], status: str, note: str = "", random: bool = False
     ) -> None:

@@ -1,51 +1,30 @@
 """From the named features behind a score to a sentence, and to quotations."""
 
 from collections import defaultdict
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
+from numpy.typing import ArrayLike
 
 from core.pool import Pool
-from core.signals import SOURCES, Counts, Signals
+from core.signals import SOURCES, Signals
 
+_COLUMNS = {"row": int, "part": object, "source": object, "term": object, "label": object, "amount": float}
 _CLAUSES, _TERMS = 3, 3
 _WORTH_SAYING = 0.12  # of the strongest clause
 _QUOTE_LENGTH = 320
 
 
-def features(part: str, source: str, rows: np.ndarray, amounts: sp.csr_array, names: Counts) -> pd.DataFrame:
-    """The terms of one of `SOURCES` as named features. `amounts` is `rows` by terms, in score units.
+def named_features(*batches: tuple[ArrayLike, ...]) -> pd.DataFrame:
+    """What `Ranking.explain` gives. Each batch holds the columns in order, as arrays or as one value for all.
 
-    The table has `row`, `part` (a column of `Ranking.parts`), `source`, `term`, `label` and `amount`.
+    The columns are `row`; `part`, a column of `Ranking.parts`; `source`, `term` and `label`; and `amount`, in score
+    units. `source` is a key of `SOURCES`; or "" where the label is a whole phrase, such as "posts more than most"; or
+    "rest" for what keeps a part adding up but is no reason to give anyone.
     """
-    cells = amounts.tocoo()
-    used = cells.data != 0
-    terms = cells.col[used]
-    table = {"row": rows[cells.row[used]], "part": part, "source": source, "term": names.terms[terms]}
-    return pd.DataFrame({**table, "label": names.labels[terms], "amount": cells.data[used].astype(float)})
-
-
-def strongest(amounts: sp.csr_array, count: int = 8) -> sp.csr_array:
-    """Each row's `count` largest cells and its `count` smallest: nobody reads a thousand words' worth."""
-    keep = np.ones(amounts.nnz, bool)
-    for start, end in pairwise(amounts.indptr):
-        if end - start > 2 * count:
-            keep[start + np.argsort(amounts.data[start:end], kind="stable")[count:-count]] = False
-    starts = np.r_[0, keep.cumsum()][amounts.indptr]
-    return sp.csr_array((amounts.data[keep], amounts.indices[keep], starts), shape=amounts.shape)
-
-
-def statements(part: str, rows: np.ndarray, labels: np.ndarray | str, amounts: np.ndarray) -> pd.DataFrame:
-    """Named features that are whole phrases, such as "has more active days than most". Their `source` is ""."""
-    table = pd.DataFrame({"row": rows, "part": part, "source": "", "term": "", "label": labels, "amount": amounts})
-    return table[table["amount"] != 0]
-
-
-def remainder(part: str, rows: np.ndarray, label: str, amounts: np.ndarray) -> pd.DataFrame:
-    """What keeps a part's features adding up, but is no reason to give anyone. Its `source` is "rest"."""
-    return statements(part, rows, label, amounts).assign(source="rest")
+    spread = (np.broadcast_arrays(*map(np.asarray, batch, _COLUMNS.values())) for batch in ([[]] * 6, *batches))
+    columns = [np.concatenate([array.ravel() for array in column]) for column in zip(*spread, strict=True)]
+    return pd.DataFrame({name: column[columns[-1] != 0] for name, column in zip(_COLUMNS, columns, strict=True)})
 
 
 def phrase(source: str, labels: list[str]) -> str:
@@ -82,12 +61,17 @@ def quotations(pool: Pool, signals: Signals, named: pd.DataFrame, row: int, coun
     """The person's own posts that hold most of the terms that raised their score; failing that, their latest."""
     theirs = (signals.author == row) & signals.original
     own = np.flatnonzero(theirs)
+    span = slice(own[0], own[-1] + 1) if len(own) else slice(0)
     # Column by column and by mask: by position, Arrow would first join all posts into one array.
-    posts = pd.DataFrame({name: pool.posts[name].array[theirs] for name in ("network", "text", "created_at")})
+    posts = pd.DataFrame(
+        {name: pool.posts[name].array[span][theirs[span]] for name in ("network", "text", "created_at")}
+    )
     posts = posts.assign(text=lambda table: table["text"].fillna("").str.strip())
     raised = named[(named["row"] == row) & (named["amount"] > 0)]
     words = raised[raised["source"] == "posts"].groupby("term")["amount"].sum()
-    strength = signals.posts.matrix[own].sign() @ words.reindex(signals.posts.terms, fill_value=0).to_numpy(float)
+    worth = np.zeros(len(signals.posts.terms))
+    worth[signals.posts.terms.get_indexer(words.index)] = words
+    strength = signals.posts.matrix[own].sign() @ worth
     for source, mark in (("mentions", "@"), ("hashtags", "#")):
         for tag in raised[raised["source"] == source].nlargest(_TERMS, "amount").itertuples():
             strength += tag.amount * posts["text"].str.contains(mark + tag.term, case=False, regex=False).to_numpy()

@@ -36,6 +36,10 @@ class Counts:
         pieces = np.array_split(self.matrix.indices, 1 + self.matrix.nnz // 10_000_000)  # bincount copies its input
         return np.sum([np.bincount(piece, minlength=len(self.terms)) for piece in pieces], axis=0, dtype=np.int32)
 
+    @cached_property
+    def idf(self) -> np.ndarray:
+        return 1 + np.log((1 + self.matrix.shape[0]) / (1 + self.holders), dtype=np.float32)
+
     @property
     def present(self) -> np.ndarray:
         """For each row, whether it holds anything."""
@@ -53,8 +57,7 @@ class Counts:
     def tfidf(self, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> sp.csr_array:
         """Sublinear TF-IDF of all or some rows and columns, each row at unit length. An empty row stays empty."""
         matrix = self.matrix if rows is None else self.matrix[rows]
-        matrix, holders = (matrix, self.holders) if columns is None else (matrix[:, columns], self.holders[columns])
-        idf = 1 + np.log((1 + self.matrix.shape[0]) / (1 + holders), dtype=np.float32)
+        matrix, idf = (matrix, self.idf) if columns is None else (matrix[:, columns], self.idf[columns])
         return unit_rows(with_values(matrix, (1 + np.log(matrix.data)) * idf[matrix.indices]))
 
 

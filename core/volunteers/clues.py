@@ -10,7 +10,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from core.signals import SOURCES, Signals
-from core.signals.counts import binary, inverse, with_values
+from core.signals.counts import binary, inverse
 from core.signals.wordlists import CIVIC, SENSITIVE
 from core.volunteers.labels import Folds
 
@@ -35,8 +35,8 @@ class Clue:
         source: A key of `Signals.sources`, or of `Signals.measures` if `columns` is None.
         columns: The terms of the source that it reads.
         weights: Terms or measures by fits.
-        raw: Each person's out-of-fold value before centring.
-        value: The same centred and scaled, with long tails drawn in.
+        raw: Each person's out-of-fold value, centred.
+        value: The same scaled, with long tails drawn in.
         prior: Its weight in the blend before any label is seen.
     """
 
@@ -51,21 +51,15 @@ class Clue:
     def factor(self) -> str:
         return MEASURE_FACTORS.get(self.source, "personal") if self.columns is None else SOURCES[self.source].factor
 
-    def share_out(self, signals: Signals, rows: np.ndarray, mix: np.ndarray, amounts: np.ndarray) -> sp.csr_array:
-        """These people's `amounts` by measure or term, in proportion to weight times value.
+    def share_out(self, x: sp.csr_array, rows: np.ndarray, mix: np.ndarray, amounts: np.ndarray) -> np.ndarray:
+        """These people's `amounts` over the cells of their rows `x`, in proportion to weight times value.
 
         For measures, which are centred, these are the linear model's Shapley values and add up to the amount. Terms
         are shown only where a person holds them, so the typical person's share is left over.
         """
-        if self.columns is None:
-            x = sp.csr_array(standardised(signals.measures[self.source], self.source)[rows])
-            centre = 0.0
-        else:
-            x = signals.sources[self.source].tfidf(rows, self.columns)
-            centre = self.raw[signals.sources[self.source].present].mean()
-        person = np.repeat(np.arange(len(rows)), np.diff(x.indptr))
-        each = x.data * np.einsum("ij,ij->i", self.weights[x.indices], mix.astype(self.weights.dtype)[person])
-        return with_values(x, each * (amounts * inverse(self.raw[rows] - centre))[person])
+        mixed = mix * (amounts * inverse(self.raw[rows]))[:, None]
+        pieces = zip(np.split(x.indices, x.indptr[1:-1]), mixed.astype(self.weights.dtype), strict=True)
+        return x.data * np.concatenate([self.weights.take(terms, axis=0) @ fits for terms, fits in pieces])
 
 
 def standardised(table: pd.DataFrame, group: str) -> np.ndarray:
@@ -124,7 +118,8 @@ def term_clues(signals: Signals, name: str, hidden: frozenset[str], surprise: np
         each = x @ weights
         scale = per_spread(each[present])  # so that the fits agree in scale
         raw = folds.out_of_fold(each * scale)
-        value = np.arcsinh((raw - raw[present].mean()) * present * 2)
+        raw = (raw - raw[present].mean()) * present
+        value = np.arcsinh(2 * raw)
         value *= per_spread(value[present])
         clues.append(Clue(name, columns, weights * scale, raw, value, prior))
     return clues

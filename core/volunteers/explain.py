@@ -1,17 +1,19 @@
 """Open the default method's factors into named features."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from core.ranking.reasons import features, remainder, statements, strongest
+from core.ranking.reasons import named_features
 from core.signals import SOURCES, Signals
-from core.signals.counts import row_sums
+from core.signals.counts import with_values
 from core.signals.wordlists import PRONOUNS
 from core.volunteers.clues import Clue, standardised
+
+_TERMS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,26 +25,39 @@ class Explainer:
     mix: np.ndarray
 
     def __call__(self, signals: Signals, rows: np.ndarray) -> pd.DataFrame:
-        tables = [statements("personal", rows, "", np.zeros(len(rows)))]
+        batches = []
         pairs = zip(self.clues, self.amounts[rows].T, strict=True)
         for (name, _), group in groupby(pairs, lambda pair: (pair[0].source, pair[0].columns is None)):
             clues, amounts = zip(*group, strict=True)
-            each: sp.csr_array = sum(
-                map(lambda clue, some: clue.share_out(signals, rows, self.mix[rows], some), clues, amounts)
-            )
             factor, columns = clues[0].factor, clues[0].columns
             if columns is None:
                 table = signals.measures[name]
-                above, below = ([measure_phrase(measure, up) for measure in table] for up in (True, False))
-                labels = np.where(standardised(table, name)[rows] > 0, above, below)
-                tables.append(statements(factor, rows.repeat(len(above)), labels.ravel(), each.toarray().ravel()))
+                z = standardised(table, name)[rows]
+                x = sp.csr_array(z)
             else:
-                source, best = signals.sources[name], strongest(each)
-                named = sp.csr_array((best.data, columns[best.indices], best.indptr), (len(rows), len(source.terms)))
-                rest = f"{SOURCES[name].title}: all else"
-                tables.append(features(factor, name, rows, named, source))
-                tables.append(remainder(factor, rows, rest, sum(amounts) - row_sums(named)))
-        return pd.concat(tables, ignore_index=True)
+                x = signals.sources[name].tfidf(rows, columns)
+            shares = [clue.share_out(x, rows, self.mix[rows], some) for clue, some in zip(clues, amounts, strict=True)]
+            each = with_values(x, np.sum(shares, axis=0))
+            if columns is None:
+                labels = np.where(z > 0, *([measure_phrase(measure, up) for measure in table] for up in (True, False)))
+                batches.append((rows[:, None], factor, "", "", labels, each.toarray()))
+            else:
+                source, (person, column, amount) = signals.sources[name], _strongest(each)
+                terms, labels = source.terms[columns[column]], source.labels[columns[column]]
+                batches.append((rows[person], factor, name, terms, labels, amount))
+                rest = sum(amounts) - np.bincount(person, amount, len(rows))
+                batches.append((rows, factor, "rest", "", f"{SOURCES[name].title}: all else", rest))
+        return named_features(*batches)
+
+
+def _strongest(amounts: sp.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The row, column and value of each row's largest and smallest cells: nobody reads a thousand words' worth."""
+    keep = np.ones(amounts.nnz, bool)
+    for start, end in pairwise(amounts.indptr):
+        if end - start > 2 * _TERMS:
+            keep[start + np.argpartition(amounts.data[start:end], [_TERMS, -_TERMS])[_TERMS:-_TERMS]] = False
+    cells = amounts.tocoo()
+    return cells.row[keep], cells.col[keep], cells.data[keep]
 
 
 def measure_phrase(name: str, above: bool) -> str:

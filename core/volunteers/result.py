@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.ranking import Ranking, Rung
-from core.ranking.reasons import statements
+from core.ranking.reasons import named_features
 from core.signals import Signals
 from core.volunteers.circles import OVERLAPS
 from core.volunteers.labels import Labels
@@ -78,9 +78,11 @@ class Fit:
 
     def _explain(self, signals: Signals, alpha: float, rows: np.ndarray) -> pd.DataFrame:
         named = self.explain_user(signals, rows)
-        tables = [named.assign(amount=(1 - alpha) * named["amount"])]
-        for relation in self.net:
-            amounts = alpha * self.net[relation].to_numpy()[rows]
-            labels = np.where(amounts > 0, f"{OVERLAPS[relation]} your volunteers", f"{OVERLAPS[relation]} others")
-            tables.append(statements("social_pressure", rows, labels, amounts))
-        return pd.concat(tables, ignore_index=True)
+        batches = []
+        for relation, overlap in OVERLAPS.items():
+            if relation in self.net:
+                amounts = alpha * self.net[relation].to_numpy()[rows]
+                labels = np.where(amounts > 0, f"{overlap} your volunteers", f"{overlap} others")
+                batches.append((rows, "social_pressure", "", "", labels, amounts))
+        named = named.assign(amount=(1 - alpha) * named["amount"])
+        return pd.concat([named, named_features(*batches)], ignore_index=True)

@@ -7,7 +7,7 @@ from python_calamine import CalamineWorkbook
 from core.pool import Pool
 from core.ranking import Ranking, Rung, shortlist
 from core.ranking.export import export_table, to_csv, to_xlsx
-from core.ranking.reasons import statements
+from core.ranking.reasons import named_features
 
 IDS = pd.Index(["007", "a", "b", "c", "d"], name="person_id")
 
@@ -16,7 +16,7 @@ def ranking(**more):
     parts = pd.DataFrame({"baseline": 0.1, "personal": [0.2, 0.5, 0.2, 0.0, 0.8]}, IDS)
 
     def explain(rows):
-        return statements("personal", rows, "posts a lot", parts["personal"].to_numpy()[rows])
+        return named_features((rows, "personal", "", "", "posts a lot", parts["personal"].to_numpy()[rows]))
 
     return Ranking(parts, IDS != "c", IDS == "d", explain, Rung.FEW, **more)
 

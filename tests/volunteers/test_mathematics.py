@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
-from core.signals.counts import unit_rows
+from core.signals.counts import unit_rows, with_values
 from core.volunteers import Fit, clues, curves
 from core.volunteers.blend import FLOOR, in_score_units, logistic, rate_of
 from core.volunteers.circles import SPREAD, Circles
@@ -63,7 +63,9 @@ def test_shares_of_measures_are_shaps_values(sample_signals, random):
     x = clues.standardised(sample_signals.measures["style"], "style")
     weights, rows = random.normal(size=x.shape[1]), np.arange(len(x))
     clue = clues.Clue("style", None, weights[:, None], x @ weights, x @ weights)
-    ours = clue.share_out(sample_signals, rows, np.ones((len(x), 1)), clue.value).toarray()
+    ours = with_values(
+        sp.csr_array(x), clue.share_out(sp.csr_array(x), rows, np.ones((len(x), 1)), clue.value)
+    ).toarray()
     theirs = shap.LinearExplainer((weights, 0.0), np.zeros((1, x.shape[1]))).shap_values(x)
     np.testing.assert_allclose(ours, theirs, atol=1e-9)
 

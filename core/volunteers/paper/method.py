@@ -8,7 +8,7 @@ import pandas as pd
 from core.errors import InputError
 from core.pool import Pool
 from core.progress import Progress
-from core.ranking.reasons import statements
+from core.ranking.reasons import named_features
 from core.signals import Signals, build_signals
 from core.signals.counts import inverse
 from core.volunteers.circles import OVERLAPS
@@ -113,9 +113,7 @@ class _Explainer:
     def __call__(self, _signals: Signals, rows: np.ndarray) -> pd.DataFrame:
         """A feature that is unknown for a person is no reason to give, though the trees give it a share."""
         above, below = ([phrase(group, name, up) for group, name in self.x.columns] for up in (True, False))
-        labels = np.where(self.known[rows], np.where(self.x.to_numpy()[rows] > 0, above, below), "Not known").ravel()
-        table = statements("", rows.repeat(len(above)), labels, self.amounts[rows].ravel())
-        factors = np.array([GROUPS[group] for group, _ in self.x.columns])
-        table = table.assign(part=factors[table.index % len(above)])
-        table.loc[table["label"] == "Not known", "source"] = "rest"
+        labels = np.where(self.known[rows], np.where(self.x.to_numpy()[rows] > 0, above, below), "Not known")
+        factors, sources = [GROUPS[group] for group, _ in self.x.columns], np.where(self.known[rows], "", "rest")
+        table = named_features((rows[:, None], factors, sources, "", labels, self.amounts[rows]))
         return table.groupby(["row", "part", "source", "term", "label"], as_index=False, sort=False)["amount"].sum()
