@@ -142,9 +142,9 @@ def _from_fit(signals: Signals, labels: Labels, topic: str, fitted: Fitted, matc
         return pd.concat([named.assign(part="from_" + named["source"]), pd.DataFrame(usual)], ignore_index=True)
 
     ranking = _ranking(signals, labels, topic, baseline, parts)
-    matches = None if match is None else match.found | yes | ((linear > _STANDS_OUT) & yes.any())
+    matches = gain > 0 if match is None else match.found | yes | ((linear > _STANDS_OUT) & yes.any())
     notes = fitted.notes
-    if matches is not None and not (matches & ranking.listed & ~ranking.known).any():
+    if not (matches & ranking.listed & ~ranking.known).any():
         notes += (f"Nobody else shows any sign of knowing about “{topic}”." if yes.any() else _nobody(topic),)
     return replace(ranking, explain=explain, rung=Rung.FULL if full else Rung.FEW, notes=notes, matches=matches)
 

@@ -1,5 +1,6 @@
 """From a typed phrase to the pool's words that stand for it."""
 
+import re
 from collections.abc import Collection
 from math import ceil
 
@@ -17,6 +18,7 @@ _AKIN, _NEAR, _SYNONYM = 0.15, 0.35, 0.42  # cosines with the phrase
 _FALSE_FRIEND, _COMPANION = 1.5, 2.5  # how many times likelier than chance a word is in texts on the topic
 _MOST_COMPANIONS, _ENOUGH_TEXTS = 20, 30
 _TEXTS_READ = 2000
+_ENDING = re.compile(r"(?<=\w{4})(?:ing|er|or|ant|ancy|ist|ian|ation|ion|ment|al|y|e)$")
 
 
 def typed_shares(index: Index, phrase: str) -> dict[str, float]:
@@ -41,9 +43,10 @@ def word_weights(index: Index, phrase: str, shares: dict[str, float], struck: Co
         typed[index.places([word])] = share
     real = [word for word in shares if word in index.words or simplemma.is_known(word, lang="en")]
     spelt = [word for word in phrase.split() if set(lemmas_of(word)) & set(real)]
-    if not spelt:
+    if not spelt or not len(typed):
         return typed
-    alike[index.common], trusted[index.common] = index.meanings.likeness(Meanings(spelt))
+    query = Meanings(spelt)
+    alike[index.common], trusted[index.common] = index.meanings.likeness(query)
     alike[index.places(struck)] = 0
     alike[typed > 0] = 0
 
@@ -53,6 +56,8 @@ def word_weights(index: Index, phrase: str, shares: dict[str, float], struck: Co
         guessed[place] = max([guessed[place], *(0.8 * shares[word] for word in real if _same_stem(word, other))])
     together, expected = _company(index, typed)
     if index.uses[typed > 0].min(initial=np.inf) < _ENOUGH_TEXTS or together.max() < _ENOUGH_TEXTS / 3:
+        if query.tokens.nnz == 1:  # with little text to go by, lean on a word whose vector is its very own
+            guessed = np.maximum(guessed, np.minimum(alike + 0.16, 0.8) * (trusted & (alike > _NEAR)))
         together, expected = _company(index, typed + guessed)
     else:  # there is enough text to tell a false friend, such as “far” for “farming”
         guessed[(expected > 0.5) & (together < _FALSE_FRIEND * expected)] = 0
@@ -94,6 +99,6 @@ def _company(index: Index, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 
 def _same_stem(word: str, other: str) -> bool:
-    """True of “agriculture” and “agricultural”, but not of “veteran” and “veterinary”."""
+    """True of “agriculture” and “agricultural”, or “nursing” and “nurse”, but not of “veteran” and “veterinary”."""
     stem = max(5, ceil(0.75 * min(len(word), len(other))))
-    return word[:stem] == other[:stem]
+    return word[:stem] == other[:stem] or _ENDING.sub("", word) == _ENDING.sub("", other)

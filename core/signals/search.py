@@ -23,12 +23,10 @@ WORTH = {"posts": 1.0, "lists": 0.7, "bio": 0.6, "answers": 0.6, "background": 0
 WORTH |= {"mentions": 0.7, "hashtags": 0.25, "friends": 0.3, "follows": 0.1, "reposts": 0.1, "likes": 0.1}
 WORTH |= {"shared": 0.1, "reposted": 0.1, "pages": 0.1}
 _ASKED_FOR = 1.25  # a name that is just what was typed counts for more than one that contains it
-_HALF, _CHANCE = 3, 4  # a source gives half its worth at this many texts, plus this many times a person's chance count
-_BEST, _SHARED_TERMS, _SHARED_WORTH = (
-    25,
-    20,
-    1.5,
-)  # so many people, their terms, and those terms' weight against the rest
+_HALF, _CHANCE = 3, 4  # a source gives half its worth at so many texts, plus so many times the number due to chance
+_BEST, _SHARED_TERMS = 25, 20  # so many of the best matches are searched for so many terms that they share
+_SHARED_WORTH = 1.5  # the spread of those terms' scores, against that of the direct evidence
+_OWN_WORDS_CLEAR = 0.26  # a bio or answer is short, so it takes just over half of a phrase
 _MOST_NAMES = 30
 
 
@@ -142,9 +140,9 @@ def _in_texts(index: Index, weights: np.ndarray) -> tuple[list[Evidence], np.nda
             chance = _CHANCE * totals * count.sum() / totals.sum()
             usual = _CHANCE * count.sum() / np.count_nonzero(totals)
             if source in OWN_WORDS:
-                scale, shown = np.ones(len(count)), shown + (count > 0.22)
+                scale, shown = np.ones(len(count)), shown + (count > _OWN_WORDS_CLEAR)
             else:
-                # Writing a lot makes a chance hit likelier, but is also what experts do, so it is only half allowed for.
+                # Writing a lot makes chance hits likelier, but experts do write a lot, so it is half allowed for.
                 scale = 1 / (count + np.sqrt(usual * chance) + (_HALF / 2 if source == "lists" else _HALF))
                 clear = binary(held) @ np.where(strength > CLEAR, strength, 0)
                 shown += clear if source in ("posts", "lists") else (clear > chance) * (source != "shared") * clear / 6
@@ -162,10 +160,11 @@ def _in_names(
     for word, share in shares.items():
         # Names abbreviate, so the start of a word is a hint. A short word counts only where it stands alone.
         some = np.flatnonzero(features.names.str.contains(word[:5], regex=False))
-        pattern = re.escape(word) if len(word) > 5 else rf"(?:^|[^a-z]){re.escape(word)}s?(?:$|[^a-z])"
+        pattern = re.escape(word) if len(word) > 5 else rf"(?:^|[^a-z]){re.escape(word)}(?:e?s|ing|ers?)?(?:$|[^a-z])"
         starts[some] += share
         spelling[some] += share * features.names[some].str.contains(pattern)
-    spelling[features.names.isin([term.lstrip("@#").replace(" ", "") for term in exact])] = _ASKED_FOR
+    joined = [term.lstrip("@#").replace(" ", gap) for term in exact for gap in ("", " ", "-", "_")]
+    spelling[features.names.isin(joined)] = _ASKED_FOR
     hint[features.named] = np.maximum.reduce([hint[features.named], starts, spelling]).clip(max=1)
     return spelling, hint
 

@@ -95,7 +95,7 @@ def _lemma(word: str) -> str | None:
     word = word.removesuffix("'s")
     if word in STOP_WORDS or not 1 < len(word) < 40 or word.endswith(("n't", "'ll", "'ve", "'re", "'d", "'m")):
         return None
-    lemma = simplemma.lemmatize(word, lang="en").lower()
+    lemma = simplemma.lemmatize(word, lang="en").lower() if len(word) > 2 else word  # "AI" is no form of "be"
     return None if lemma in STOP_WORDS else lemma
 
 

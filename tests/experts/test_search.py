@@ -53,6 +53,24 @@ def test_a_sheet_without_posts_is_searched_by_meaning_and_by_any_cause():
     assert who(signals, search(signals, "animals", added=["driver"]).found) == ["a", "d"]
 
 
+@pytest.mark.parametrize(
+    ("topic", "found"),
+    [("AI", "a"), ("nursing", "b"), ("education", "c"), ("accounting", "d"), ("water sanitation", "")],
+)
+def test_short_bios_match_other_forms_and_near_meanings_but_not_half_a_phrase(topic, found):
+    bios = ["AI researcher", "Nurse", "Retired teacher", "Accountant", "Water polo player", "Loves coffee"]
+    signals = build_signals(Pool.of(pd.DataFrame({"bio": bios}, list("abcdef"))))
+    assert who(signals, search(signals, topic).found) == list(found)
+
+
+def test_tags_and_accounts_alone_are_enough():
+    links = [("a", "hashtag", "machine-learning"), ("b", "hashtag", "c++"), *((p, "follows", "nasa") for p in "cd")]
+    links = pd.DataFrame(links, columns=["person_id", "relation", "target"])
+    signals = build_signals(Pool.of(pd.DataFrame(index=list("abcde")), links=links))
+    for topic, found in (("Machine learning", "a"), ("C++", "b"), ("@nasa", "cd")):
+        assert who(signals, search(signals, topic).found) == list(found)
+
+
 def test_terms_add_up_to_parts_and_struck_terms_are_gone(sample_signals):
     match, rows = search(sample_signals, "cybersecurity, housing"), np.arange(len(sample_signals.ids))
     sums = match.explain(rows).pivot_table("amount", "row", "source", "sum").reindex(rows, columns=match.parts.columns)
