@@ -24,7 +24,6 @@ page = st.navigation(
     [
         st.Page(HERE / f"views/{name}.py", title=name.title(), icon=f":material/{icon}:", default=name == "volunteers")
         for name, icon in PAGES.items()
-        if (HERE / f"views/{name}.py").exists()
     ]
 )
 try:

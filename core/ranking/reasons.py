@@ -22,7 +22,8 @@ def named_features(*batches: tuple[ArrayLike, ...]) -> pd.DataFrame:
     units. `source` is a key of `SOURCES`; or "" where the label is a whole phrase, such as "posts more than most"; or
     "rest" for what keeps a part adding up but is no reason to give anyone.
     """
-    spread = (np.broadcast_arrays(*map(np.asarray, batch, _COLUMNS.values())) for batch in ([[]] * 6, *batches))
+    nothing = (np.zeros(0),) * len(_COLUMNS)
+    spread = (np.broadcast_arrays(*map(np.asarray, batch, _COLUMNS.values())) for batch in (nothing, *batches))
     columns = [np.concatenate([array.ravel() for array in column]) for column in zip(*spread, strict=True)]
     return pd.DataFrame({name: column[columns[-1] != 0] for name, column in zip(_COLUMNS, columns, strict=True)})
 

@@ -28,7 +28,7 @@ class Ranking:
         parts: By person id: `baseline`, then one column per factor or source. A row adds up to the score, in 0..1.
         has_evidence: Who can be scored at all. The rest come last, without rank or score.
         known: Who is labelled for this ask. Their scores are out-of-fold, and they are not candidates.
-        explain: Given row numbers, the named features behind those people's parts, as `reasons.named_features` makes them.
+        explain: Given row numbers, the named features behind those people's parts, as `named_features`.
         rung: How much there was to learn from.
         notes: What the user should know about this ranking, in plain sentences.
         topic: The field, for experts.

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from numpy.typing import ArrayLike
 
 from core.ranking.reasons import named_features
 from core.signals import SOURCES, Signals
@@ -25,7 +26,7 @@ class Explainer:
     mix: np.ndarray
 
     def __call__(self, signals: Signals, rows: np.ndarray) -> pd.DataFrame:
-        batches = []
+        batches: list[tuple[ArrayLike, ...]] = []
         pairs = zip(self.clues, self.amounts[rows].T, strict=True)
         for (name, _), group in groupby(pairs, lambda pair: (pair[0].source, pair[0].columns is None)):
             clues, amounts = zip(*group, strict=True)

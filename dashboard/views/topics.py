@@ -51,14 +51,9 @@ def draw_topic(key: str, name: str, words: pd.Series, people: pd.Index) -> None:
 
 def page() -> None:
     signals, people = analysis.signals(), state.pool().people
-    sources = [name for name in TEXTS if name in signals.sources]
-    source = sources and st.segmented_control(
-        "Topics in",
-        sources,
-        default=sources[0],
-        format_func=TEXTS.__getitem__,
-        required=True,
-        label_visibility="collapsed",
+    titles = {title: name for name, title in TEXTS.items() if name in signals.sources}
+    source = (
+        titles.get(st.radio("Topics in", titles, horizontal=True, label_visibility="collapsed")) if titles else None
     )
     if off := state.setting("topics off", []):
         st.button(f"Switch all topics back on ({len(off)} off)", on_click=state.remember, args=("topics off", []))
