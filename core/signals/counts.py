@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import TypeVar
 
 import numpy as np
@@ -34,7 +34,7 @@ class Counts:
     def holders(self) -> np.ndarray:
         """For each term, the number of rows that hold it."""
         pieces = np.array_split(self.matrix.indices, 1 + self.matrix.nnz // 10_000_000)  # bincount copies its input
-        return np.sum([np.bincount(piece, minlength=len(self.terms)) for piece in pieces], axis=0, dtype=np.int32)
+        return reduce(np.add, (np.bincount(piece, minlength=len(self.terms)) for piece in pieces)).astype(np.int32)
 
     @cached_property
     def idf(self) -> np.ndarray:
