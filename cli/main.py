@@ -1,6 +1,7 @@
 """The `whotoask` command: with no more words, it opens the dashboard."""
 
 import sys
+import threading
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated
@@ -26,6 +27,10 @@ def dashboard(
     if context.invoked_subcommand:
         return
     from streamlit.web import cli as streamlit
+
+    from dashboard import warmup
+
+    threading.Thread(target=warmup.load, daemon=True).start()
 
     # Flags beat environment variables and any other config file, so these hold wherever it is started.
     flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", f"--server.headless={not browser}"]

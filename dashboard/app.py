@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from core.errors import InputError
-from dashboard import collect, sidebar
+from dashboard import warmup
 from dashboard.text import show_error
 
 HERE = Path(__file__).parent
@@ -27,6 +27,9 @@ page = st.navigation(
     ]
 )
 try:
+    warmup.load()
+    from dashboard import collect, sidebar
+
     sidebar.show()
     collect.follow(on_people_page=page.title == "People")
     page.run()

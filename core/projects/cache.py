@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -44,9 +45,9 @@ class Cache:
                     return value
             with self._guard:
                 self._memory.pop(entry, None)
-                while self._memory and sum(size for _, size in self._memory.values()) + found[1] > MEMORY_BYTES:
-                    del self._memory[next(iter(self._memory))]
                 self._memory[entry] = found
+                for stale in _over({name: size for name, (_, size) in self._memory.items()}, MEMORY_BYTES):
+                    del self._memory[stale]
         return found[0]
 
     def clear(self, disk: bool = True) -> None:
@@ -77,15 +78,21 @@ class Cache:
             joblib.dump(value, file)
             size = file.stat().st_size
             file.replace(self._folder / f"{entry}-{_checksum(file)}")
-            total = 0
-            for kept in sorted(self._folder.glob("*-*"), key=lambda kept: -kept.stat().st_mtime_ns):
-                total += kept.stat().st_size
-                if total > DISK_BYTES:
-                    kept.unlink()
+            files = sorted(self._folder.glob("*-*"), key=lambda kept: kept.stat().st_mtime_ns)
+            for stale in _over({kept: kept.stat().st_size for kept in files}, DISK_BYTES):
+                stale.unlink()
         except OSError:
             file.unlink(missing_ok=True)
             return MEMORY_BYTES // 3
         return size
+
+
+def _over(sizes: dict[T, int], limit: int) -> list[T]:
+    """What must go, of entries given oldest first. The limit stretches for a very large pool, whose signals would
+    otherwise be pushed out by each small result and made again."""
+    excess = sum(sizes.values()) - max(limit, 1.5 * max(sizes.values()))
+    before = accumulate(sizes.values(), initial=0)
+    return [entry for entry, dropped in zip(sizes, before, strict=False) if dropped < excess]
 
 
 @cache

@@ -114,6 +114,16 @@ def test_the_cache_outlives_a_restart_but_not_an_upgrade_or_damage(project, monk
     assert restarted(4) == 4
 
 
+def test_a_value_larger_than_the_cache_outlives_small_ones(project, monkeypatch):
+    monkeypatch.setattr(cache, "DISK_BYTES", 30_000)
+    monkeypatch.setattr(cache, "MEMORY_BYTES", 30_000)
+    project.cache.get("signals", 0, lambda: np.zeros(100_000))
+    project.cache.get("fit", 0, lambda: np.zeros(1000))
+    assert len(project.cache.get("signals", 0, lambda: "again", disk=False)) == 100_000
+    project.cache.clear(disk=False)
+    assert len(project.cache.get("signals", 0, lambda: "again")) == 100_000
+
+
 def test_the_cache_is_bounded(project, monkeypatch):
     monkeypatch.setattr(cache, "DISK_BYTES", 30_000)
     monkeypatch.setattr(cache, "MEMORY_BYTES", 30_000)
