@@ -38,8 +38,8 @@ _SETS = {  # the paper's Table II: its groups, and what each needs
     "Profile sections (Post_in)": (("Post_in",), "LinkedIn profile sections"),
     "Ties to nonprofits (Net)": (("Net",), "follows or reposts"),
     "Whom they listen to (V)": (("V_Retweeting", "V_Followee"), "bios of accounts followed"),
-    "Accounts reposted (V_Retweeting)": (("V_Retweeting",), "bios of accounts reposted"),
-    "Accounts followed (V_Followee)": (("V_Followee",), "bios of accounts followed"),
+    "Reposted (V_Retweeting)": (("V_Retweeting",), "bios of accounts reposted"),
+    "Followed (V_Followee)": (("V_Followee",), "bios of accounts followed"),
 }
 _MOST_NETWORKS = 4
 
