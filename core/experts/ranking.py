@@ -82,7 +82,8 @@ def rank_topic(
         return _from_search(signals, labels, topic, match)
     alpha = DEFAULT_ALPHA if settings.alpha is None else settings.alpha
     gamma = DEFAULT_GAMMA if settings.gamma is None else settings.gamma
-    return _from_fit(signals, labels, topic, screened.learn(signals, labels, column, match, alpha, gamma), match)
+    with threadpool_limits(1):  # on matrices this small, BLAS's threads only wait for each other
+        return _from_fit(signals, labels, topic, screened.learn(signals, labels, column, match, alpha, gamma), match)
 
 
 def check_topic(topic: str) -> str:
