@@ -6,7 +6,6 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
 from core.errors import InputError
 from core.evaluation.experts import FEWEST_IN_FIELD, deal, fields, judged
@@ -153,6 +152,4 @@ class _Trials:
             raise Missing("more text than this list has") from error
 
     def _weigh(self, name: str, weighting: Weighting, topic_count: int) -> Counts:
-        counts = paper.weigh(self._signals, name, Settings(weighting=weighting, topic_count=topic_count))
-        indices = sp.safely_cast_index_arrays(counts.matrix)  # the SVM takes only 32 bits
-        return replace(counts, matrix=sp.csr_array((counts.matrix.data, *indices), counts.matrix.shape))
+        return paper.weigh(self._signals, name, Settings(weighting=weighting, topic_count=topic_count))

@@ -78,7 +78,7 @@ def weigh(signals: Signals, name: str, settings: Settings) -> Counts:
     if settings.weighting == "sentiment" and name == "posts":
         ratings = signals.posts.matrix @ signals.posts.terms.map(valence()).fillna(0).to_numpy(np.float32)
         strength = (1 + np.abs(ratings) / np.sqrt(ratings**2 + 15)) * signals.original  # VADER's compound score
-        cells = strength.astype(np.float32), (signals.author, np.arange(len(strength)))
+        cells = strength.astype(np.float32), (signals.author, np.arange(len(strength), dtype=np.int32))
         counts = signals.posts.pooled(sp.csr_array(cells, (len(signals.ids), len(strength))))
     counts = counts.only(keep)
     if settings.weighting == "tfidf":

@@ -11,6 +11,7 @@ from core.volunteers.default import fit_default
 from core.volunteers.labels import Labels
 from core.volunteers.paper import PaperSettings, fit_paper
 from core.volunteers.result import Fit
+from core.wording import counted
 
 _FEW_PEOPLE = 20
 
@@ -45,15 +46,16 @@ def fit_volunteers(pool: Pool, signals: Signals, settings: Settings, progress: P
         fit = fit_paper(pool, signals, settings.paper, settings.base_rate, frozenset(settings.hidden), progress)
     else:
         fit = fit_default(signals, labels, settings.base_rate, frozenset(settings.hidden))
-    return replace(fit, notes=(*_notes(fit.labels), *fit.notes))
+    return replace(fit, notes=(*_notes(fit.labels, calibrated=not settings.paper), *fit.notes))
 
 
-def _notes(labels: Labels) -> list[str]:
+def _notes(labels: Labels, calibrated: bool) -> list[str]:
     """The first note names the rung."""
     yes, no = ((mask & labels.usable).sum() for mask in (labels.yes, labels.no))
-    volunteers = f"{yes:,} known volunteer{'s' * int(yes != 1)}"
+    volunteers = counted(yes, "known volunteer")
     if labels.rung == Rung.FULL:
-        notes = [f"Learned from {volunteers} and {no:,} who said no. A score is the estimated chance of a yes."]
+        meaning = " A score is the estimated chance of a yes." * calibrated
+        notes = [f"Learned from {volunteers} and {no:,} marked no.{meaning}"]
     elif labels.rung == Rung.FEW:
         notes = [f"Learned from {volunteers}. A score says how like them someone is; it is not a probability."]
     else:
