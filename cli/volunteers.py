@@ -84,7 +84,7 @@ def volunteers(
 ) -> None:
     """Rank people by how likely they are to volunteer."""
     from core.ranking import shortlist
-    from core.ranking.export import export_table
+    from core.ranking.export import export_table, flags
     from core.signals.search import search
     from core.volunteers import CAN_CONTACT, Settings, fit_volunteers, with_cause
 
@@ -110,4 +110,4 @@ def volunteers(
     if gamma is None and top is None:
         gamma, top = fit.gamma, CAN_CONTACT if fit.gamma is None else None
     listed = shortlist(ranking, top, gamma, include_known, ~signals.organisation | include_organisations)
-    write_list(out, [export_table(ranking, listed, pool)])
+    write_list(out, [export_table(ranking, listed, pool, flags(signals))])

@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from core.ranking import Ranking
-from core.ranking.export import export_table, reasons_for, to_csv, to_xlsx
+from core.ranking.export import export_table, flags, reasons_for, to_csv, to_xlsx
 from dashboard import analysis, card, charts, decisions, state
 from dashboard.text import plain
 from dashboard.widgets import kept
@@ -177,7 +177,7 @@ def _table(ranking: Ranking, rows: pd.DataFrame, ask: str) -> None:
 
 
 def _export(ranking: Ranking, listed: pd.DataFrame, ask: str) -> None:
-    pool, more = state.pool(), decisions.export_columns(ask)
+    pool, more = state.pool(), flags(analysis.signals()).join(decisions.export_columns(ask))
     with st.popover("Export", icon=":material/download:"):
         rows = listed if st.toggle("Everyone, not only the short list") else listed[listed["selected"]]
         name = "-".join(["who-to-ask", *re.findall(r"\w+", ask)])[:80]

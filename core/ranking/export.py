@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from core.pool import Pool
 from core.ranking.reasons import why
 from core.ranking.result import DECIMALS, Ranking
+from core.signals import Signals
 
 _FORMULA = r"^[\s\pZ\pC]*[=+\-@＝＋－＠]|^[\t\r]"
 _NUMBER = r"^[+-]?\d+(?:[.,]\d+)?$"
@@ -43,6 +44,11 @@ def export_table(ranking: Ranking, listed: pd.DataFrame, pool: Pool, more: pd.Da
         elif not cells.fillna("").equals(pd.Series(columns[name], ids).astype("str").fillna("")):
             columns[f"{name} (yours)"] = cells.array
     return pd.DataFrame(columns, copy=False)
+
+
+def flags(signals: Signals) -> pd.DataFrame:
+    """The export's column that marks organisations, by id."""
+    return pd.DataFrame({"flagged": _spelt(["", "organisation or bot"], signals.organisation.astype(int))}, signals.ids)
 
 
 def reasons_for(ranking: Ranking, listed: pd.DataFrame) -> pd.Series:
