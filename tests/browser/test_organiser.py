@@ -1,0 +1,77 @@
+"""An organiser brings a capture of X without labels, and leaves with experts to write to."""
+
+import json
+import random
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.browser import download, settle, type_in, upload, visit
+
+EXPERTS = ["Ada Okoro", "Bo Lindqvist", "Cy Mehta", "Di Alvarez", "Ed Tanaka", "Flo Mwangi"]
+WORK = [
+    "Our water sanitation trial cut cholera in forty villages",
+    "I teach water and sanitation engineers how to empty latrines",
+    "Sanitation fails when sewage reaches the drinking water",
+    "My survey of rural water supply and sanitation is out",
+]
+CHAT = ["What a goal last night", "My train is late again", "I baked bread", "Reading a novel", "Walking the dog"]
+
+
+def write_capture(file):
+    """One twarc2 page an account."""
+    rng = random.Random(0)
+    accounts = [(name, "Sanitation engineer", rng.sample(WORK, 3) + rng.sample(CHAT, 2)) for name in EXPERTS]
+    headlines = [f"Water sanitation plan for district {n} https://example.org/{n}" for n in range(30)]
+    accounts += [("AquaWire", "Water sanitation", headlines), ("Water News", "Breaking news", headlines)]
+    accounts += [("Gus Once", "", ["Water sanitation matters"])]
+    accounts += [(f"Pat Other{n}", "Teacher", rng.sample(CHAT, 4)) for n in range(50)]
+    with file.open("w") as lines:
+        for n, (name, bio, texts) in enumerate(accounts, 1):
+            user = {"id": str(n), "username": f"user{n}", "name": name, "description": bio}
+            posts = [{"id": str(100 * n + k), "author_id": str(n), "text": text} for k, text in enumerate(texts)]
+            print(json.dumps({"data": posts, "includes": {"users": [user]}}), file=lines)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).first.click()
+    settle(page)
+
+
+def short_list(page):
+    return pd.read_csv(download(page, "as CSV"))["name"].tolist()
+
+
+def test_from_an_unlabelled_capture_to_a_draft(app, tmp_path):
+    write_capture(tmp_path / "capture.jsonl")
+    upload(app, tmp_path / "capture.jsonl")
+    visit(app, "Experts")
+    expect(app.get_by_text("Type a topic above")).to_be_visible()
+    type_in(app, "Topic", "water sanitation")
+    expect(app.get_by_text("No labels", exact=True)).to_be_visible()
+    found = short_list(app)
+    assert sorted(found[:6]) == EXPERTS
+    assert set(found[6:]) <= {"Gus Once"}
+
+    card = app.locator(".st-key-card-name")
+    expect(card).to_have_text(found[0])
+    app.get_by_role("tab", name="Decide").click()
+    press(app, "Does not know the topic")
+    press(app, "Re-rank")
+    expect(card).not_to_have_text(found[0])
+    settle(app)
+    left = short_list(app)
+    assert sorted(left[:5]) == sorted(found[1:6])
+    assert not {found[0], "AquaWire", "Water News"} & set(left)
+
+    app.reload()
+    expect(app.get_by_label("Topic", exact=True)).to_have_value("water sanitation")
+    expect(card).to_have_text(left[0])
+    settle(app)
+    app.get_by_role("tab", name="Decide").click()
+    app.get_by_text("Shortlisted", exact=True).click()
+    press(app, "Record")
+    expect(app.get_by_role("button", name="Undo “shortlisted”")).to_be_visible()
+    visit(app, "Outreach")
+    draft = app.get_by_test_id("stCode").filter(has_text=f"Hello {left[0].split()[0]},")
+    expect(draft).to_contain_text("water sanitation")
