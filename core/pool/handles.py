@@ -1,7 +1,7 @@
 """Handles, however they are written: `@name`, a bare name or a link to the profile."""
 
 import re
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 _DOMAIN = r"(?:[a-z0-9-]+\.)+[a-z][a-z0-9-]+"
 _HANDLE = {
@@ -21,6 +21,12 @@ _PROFILE = {
 _LINK = {
     network: re.compile(r"(?:https?://)?" + ("" if network == "mastodon" else r"(?:\w{1,6}\.)?") + f"(?:{pattern})")
     for network, pattern in _PROFILE.items()
+}
+_SITE = {
+    "bluesky": "bsky.app/profile",
+    "twitter": "x.com",
+    "facebook": "www.facebook.com",
+    "linkedin": "www.linkedin.com/in",
 }
 # Their links have the form of a Mastodon profile's.
 _OTHER_SITES = re.compile(r"(?:^|\.)(?:medium|youtube|tiktok|threads|substack|instagram|unsplash|flipboard)\.\w+$")
@@ -54,3 +60,12 @@ def parse(text: str, network: str) -> str | None:
         return f"{bare}.bsky.social"
     found = recognise(text)
     return found[1] if found and found[0] == network else None
+
+
+def profile_link(network: str, handle: str) -> str:
+    """The web address of a profile, which `recognise` reads back as the same handle."""
+    handle = quote(handle, safe="@:")
+    if network == "mastodon":
+        name, _, host = handle.partition("@")
+        return f"https://{host}/@{name}"
+    return f"https://{_SITE[network]}/{handle}"

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core.pool import handles
 from core.pool.tags import all_tags, holds_tags, without_tags
 
 NETWORKS = ("bluesky", "mastodon", "twitter", "facebook", "linkedin")
@@ -117,6 +118,20 @@ class Pool:
         """A column of `own`, less the tags that give the label away."""
         return without_tags(self.own[column], self.giveaway_tags(column))
 
+    def contacts(self) -> pd.DataFrame:
+        """The email and handle columns that hold something which `own` lacks, under headers that `own` leaves free."""
+        cells = self.own.fillna("").to_numpy().tolist()
+        rows = dict(zip(self.own.index, cells, strict=True))
+        columns = {}
+        for column in IDENTIFIERS:
+            values = self.people[column].dropna().to_dict()
+            if any(not _holds(rows[person], column, value) for person, value in values.items()):
+                header = column
+                while header in self.own:
+                    header += " address"
+                columns[header] = self.people[column]
+        return pd.DataFrame(columns, self.people.index)
+
     def without(self, ids: Collection[str]) -> "Pool":
         """The same pool less these people and all their rows."""
         gone = self.people.index.isin(ids)
@@ -135,6 +150,13 @@ class Pool:
     def labelled(self, **labels: pd.Series) -> "Pool":
         """The same evidence with other `volunteer`, `expertise` or `do_not_contact` columns."""
         return replace(self, people=self.people.assign(**labels).astype("str"))
+
+
+def _holds(cells: list[str], column: str, value: str) -> bool:
+    if column == "email":
+        return any(value in cell.lower() for cell in cells)
+    stem = value.partition("@")[0].removesuffix(".bsky.social")
+    return any(stem in cell.lower() and handles.parse(cell, column) == value for cell in cells)
 
 
 def _with_profiles(people: pd.DataFrame, accounts: pd.DataFrame) -> pd.DataFrame:

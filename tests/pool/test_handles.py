@@ -1,6 +1,8 @@
+import pandas as pd
 import pytest
 
-from core.pool import handles
+from core.pool import Pool, handles
+from core.readers import read_pool
 
 
 @pytest.mark.parametrize(
@@ -20,6 +22,7 @@ from core.pool import handles
 def test_text_that_shows_its_network(text, network, handle):
     assert handles.recognise(text) == (network, handle)
     assert handles.parse(text, network) == handle == handles.parse(handle, network)
+    assert handles.recognise(handles.profile_link(network, handle)) == (network, handle)
 
 
 @pytest.mark.parametrize(
@@ -33,3 +36,21 @@ def test_text_that_does_not(text):
 @pytest.mark.parametrize("text", ["n/a", "none", "Ana Bell", "https://facebook.com/ana", ""])
 def test_what_is_no_handle(text):
     assert handles.parse(text, "twitter") is None
+
+
+def test_contacts_are_what_the_sheet_lacks_and_read_back(tmp_path):
+    people = pd.DataFrame(
+        {
+            "email": ["a@x.org", None],
+            "twitter": ["ana", None],
+            "bluesky": ["a.test", "b.test"],
+            "mastodon": [None, "b@m.test"],
+        },
+        ["a", "b"],
+    )
+    own = pd.DataFrame({"E-mail": ["A@x.org"], "X": ["https://x.com/Ana"], "bluesky": ["@a.test"]}, ["a"])
+    pool = Pool.of(people, own=own)
+    assert list(pool.contacts()) == ["bluesky address", "mastodon"]
+    pool.own.join(pool.contacts()).to_csv(tmp_path / "out.csv")
+    assert read_pool(tmp_path / "out.csv").pool.people.equals(pool.people)
+    assert list(Pool.of(people).contacts()) == ["email", "bluesky", "mastodon", "twitter"]
