@@ -31,9 +31,12 @@ class Meanings:
         A word made of several tokens resembles any other with one of them: “sanitation” is near “sanity” and “san”.
         """
         direction = query.lengths @ query.vectors
-        shares_token = self.tokens @ (query.tokens.sum(axis=0) > 0).astype(np.float32) > 0
         whole = np.diff(self.tokens.indptr) == 1
-        return self.vectors @ (direction / np.linalg.norm(direction)), whole & ~shares_token
+        return self.vectors @ (direction / np.linalg.norm(direction)), whole & ~self.overlap(query)
+
+    def overlap(self, query: "Meanings") -> np.ndarray:
+        """Whether each text has a token of the query."""
+        return self.tokens @ (query.tokens.sum(axis=0) > 0).astype(np.float32) > 0
 
 
 def _tokens(texts: Sequence[str]) -> sp.csr_array:

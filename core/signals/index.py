@@ -13,6 +13,7 @@ from core.signals.build import _BIOS_OF, Signals
 from core.signals.counts import Counts, binary, in_parallel, inverse, tally
 from core.signals.embedding import Meanings
 from core.signals.features import Features
+from core.signals.fields import in_their_fields
 
 OWN_WORDS = ("bio", "answers", "background", "tags")
 _MOST_MEANINGS = 30_000
@@ -30,6 +31,11 @@ class Texts:
     counts: Counts
     word: np.ndarray
     holders: dict[str, sp.csr_array]
+
+    @property
+    def own(self) -> bool:
+        """Whether these are the few words in which people describe themselves."""
+        return any(source in OWN_WORDS for source in self.holders)
 
     @cached_property
     def by_term(self) -> sp.csc_array:
@@ -54,6 +60,7 @@ class Index:
         words: Every lemma in the pool, and `uses` the number of texts that hold each.
         texts: The documents to search.
         features: The terms that people share, for learning from. `word_of` has their places in `words`, or -1.
+        own: The places in `words` of those that people describe themselves with.
     """
 
     def __init__(self, signals: Signals) -> None:
@@ -83,6 +90,8 @@ class Index:
         self.word_of = self.words.get_indexer(self.features.terms)
         self.common = np.sort(np.argsort(-self.uses, kind="stable")[:_MOST_MEANINGS])
         self.meanings = Meanings(self.words[self.common].tolist())
+        self.own = np.unique(np.concatenate([self.common[:0], *(texts.word for texts in self.texts if texts.own)]))
+        self.own_meanings = in_their_fields(self.words[self.own]) if len(self.own) else None
 
     def places(self, words: Iterable[str]) -> list[int]:
         """Where those of these words that the pool uses are in `words`."""

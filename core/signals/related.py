@@ -5,19 +5,27 @@ from collections.abc import Collection
 from math import ceil
 
 import numpy as np
+import pandas as pd
 import scipy.sparse as sp
 import simplemma
 
 from core.signals.counts import binary, row_sums
 from core.signals.embedding import Meanings
+from core.signals.fields import broadened, in_their_fields
 from core.signals.index import Index, Texts
 from core.signals.tokens import lemmas_of
+from core.signals.wordlists import STOP_WORDS
 
 CLEAR = 0.3  # the relevance from which a text is plainly on the topic
 _AKIN, _NEAR, _SYNONYM = 0.15, 0.35, 0.42  # cosines with the phrase
 _FALSE_FRIEND, _COMPANION = 1.5, 2.5  # how many times likelier than chance a word is in texts on the topic
 _MOST_COMPANIONS, _ENOUGH_TEXTS = 20, 30
 _TEXTS_READ = 2000
+_IN_FIELD, _FIELD_LIFT = 0.28, 0.11  # the cosine from which a word counts, and what is added to make it a weight
+_OVERLAP = 0.6  # what is left of a cosine between words that are merely spelt alike
+# Lemmas that say what is offered or to whom, and so leave the field to the rest of the phrase. Model-labelled.
+_GENERIC = {"advice", "aid", "assistance", "expert", "help", "issue", "lesson", "people", "project", "rescue"}
+_GENERIC |= {"sector", "service", "skill", "support", "volunteer", "welfare", "work"}
 _ENDING = re.compile(r"(?<=\w{4})(?:ing|er|or|ant|ancy|ist|ian|ation|ion|ment|al|y|e)$")
 
 
@@ -68,6 +76,30 @@ def word_weights(index: Index, phrase: str, shares: dict[str, float], struck: Co
     best = best[np.argsort(-(gained * np.log1p(together))[best], kind="stable")[:_MOST_COMPANIONS]]
     guessed[best] = np.minimum(gained[best], 0.7)
     return (typed + guessed).astype(np.float32)
+
+
+def field_weights(index: Index, phrase: str, struck: Collection[str]) -> np.ndarray:
+    """As `word_weights`, for job titles, skills and bios: how far each of their words lies in the phrase's field.
+
+    A word must suit every typed word as well as the whole, so that “food bank” is not the field of an accountant.
+    """
+    weights = np.zeros(len(index.words), np.float32)
+    lemmas = [word for word in lemmas_of(phrase) if word not in _GENERIC]
+    # A topic that is only a very short stop word is an acronym, such as “IT”.
+    spelt = lemmas or [word.upper() for word in phrase.split()[:1] if len(word) == 2 and word in STOP_WORDS]
+    real = all(word in index.words or simplemma.is_known(word, lang="en") for word in lemmas)
+    if not (spelt and real and index.own_meanings):
+        return weights
+    query, own = Meanings(spelt), index.own_meanings
+    directions = [query.lengths @ query.vectors, in_their_fields(pd.Index(spelt)).vectors]
+    cosines = own.vectors @ broadened(np.vstack(directions)).T
+    alike = (cosines[:, 0] + cosines[:, 1:].min(axis=1)) / 2
+    near = np.flatnonzero(alike > _IN_FIELD)
+    forms = np.array([any(_same_stem(word, other) for word in lemmas) for other in index.words[index.own[near]]], bool)
+    alike = alike[near] * np.where(forms, len(lemmas) == 1, np.where(own.overlap(query)[near], _OVERLAP, 1))
+    weights[index.own[near]] = np.minimum(alike + _FIELD_LIFT, 0.8) * (alike > _IN_FIELD)
+    weights[index.places(struck)] = 0
+    return weights
 
 
 def on_topic(texts: Texts, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, sp.csr_array]:

@@ -15,7 +15,7 @@ from core.signals.build import Signals
 from core.signals.counts import binary, inverse, row_sums
 from core.signals.features import NAMED, Evidence, Features
 from core.signals.index import OWN_WORDS, Index, index_of
-from core.signals.related import CLEAR, on_topic, typed_shares, word_weights
+from core.signals.related import CLEAR, field_weights, on_topic, typed_shares, word_weights
 from core.signals.tokens import lemmas_of
 
 # What a source is worth at its strongest. A person's own words and their peers' lists lead; what they read trails.
@@ -83,7 +83,7 @@ def search(
                 weights[index.places([word])] = share
         spelling, hint = _in_names(index, shares, weights, [phrase, *added])
         hint[banned], spelling[banned[features.named]] = -1, 0
-        direct, shown = _in_texts(index, weights)
+        direct, shown = _in_texts(index, weights, np.maximum(weights, field_weights(index, phrase, struck_words)))
         tagged, tags = _tagged(features, spelling)
         shown = shown + tags >= 0.45
         strength = _total(direct + tagged, people)
@@ -124,11 +124,11 @@ def _tidy(terms: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(" ".join(term.lower().split()) for term in terms if term.strip()))
 
 
-def _in_texts(index: Index, weights: np.ndarray) -> tuple[list[Evidence], np.ndarray]:
+def _in_texts(index: Index, weights: np.ndarray, own_weights: np.ndarray) -> tuple[list[Evidence], np.ndarray]:
     """The evidence in texts on the topic, and roughly how many clear cases each person has."""
     evidence, shown = [], np.zeros(len(index.features.present))
     for texts in index.texts:
-        rows, columns, relevance = on_topic(texts, weights)
+        rows, columns, relevance = on_topic(texts, own_weights if texts.own else weights)
         if not len(rows):
             continue
         terms, labels = texts.counts.terms[columns].to_numpy(), texts.counts.labels[columns].to_numpy()

@@ -63,6 +63,34 @@ def test_short_bios_match_other_forms_and_near_meanings_but_not_half_a_phrase(to
     assert who(signals, search(signals, topic).found) == list(found)
 
 
+TITLES = ["Nurse", "Physician", "Solicitor", "Attorney", "Software developer", "Vet", "Banker", "Plumber", "Retired"]
+
+
+@pytest.fixture(scope="module")
+def titles():
+    return build_signals(Pool.of(pd.DataFrame({"bio": TITLES}, TITLES)))
+
+
+@pytest.mark.parametrize(
+    ("topic", "found"),
+    [
+        ("healthcare", ["Nurse", "Physician"]),
+        ("legal advice", ["Attorney", "Solicitor"]),
+        ("computers", ["Software developer"]),
+        ("IT support", ["Software developer"]),
+        ("animal welfare", ["Vet"]),
+        *((topic, []) for topic in ("food bank", "advice", "of", "xqzt blorf", "quantum chromodynamics")),
+    ],
+)
+def test_a_job_title_is_found_by_its_field(titles, topic, found):
+    assert who(titles, search(titles, topic).found) == found
+
+
+def test_words_of_the_field_are_shown_and_can_be_struck_out(titles):
+    assert set(search(titles, "healthcare").terms) == {"nurse", "physician"}
+    assert who(titles, search(titles, "healthcare", struck=["nurse"]).found) == ["Physician"]
+
+
 def test_tags_and_accounts_alone_are_enough():
     links = [("a", "hashtag", "machine-learning"), ("b", "hashtag", "c++"), *((p, "follows", "nasa") for p in "cd")]
     links = pd.DataFrame(links, columns=["person_id", "relation", "target"])
