@@ -78,16 +78,20 @@ def _controls(project: Project, table: pd.DataFrame) -> None:
 
     everyone, missing = evidence.accounts(table), evidence.accounts(table, missing_only=True)
     barred, depth = jobs.barred(project), _depth()
-    allowed = [account for account in everyone if not barred(account.handle)]
+    allowed, due = ([one for one in accounts if not barred(one.handle)] for accounts in (everyone, missing))
     if jobs.journal(project).exists():
         st.info("The last collection is not saved yet. Start it again: finished accounts are not fetched twice.")
-    st.markdown(plain(notice(allowed, depth)) if allowed else "Everyone with a handle is marked do not contact.")
+    lines = [notice(due or allowed, depth)] if allowed else []
+    if left_out := len(everyone) - len(allowed):
+        lines.append(f"Not looked up, as their owners are marked do not contact: {counted(left_out, 'account')}.")
+    st.markdown(plain(" ".join(lines)))
     with st.container(horizontal=True):
-        if missing:
-            label, start = f"Collect {counted(len(missing), 'account')}", act(jobs.start, project, missing, depth)
+        if due:
+            label, start = f"Collect {counted(len(due), 'account')}", act(jobs.start, project, missing, depth)
             st.button(label, type="primary", icon=":material/download:", on_click=start)
-        if len(missing) < len(everyone):
-            st.button("Refresh all", icon=":material/refresh:", on_click=act(jobs.start, project, everyone, depth))
+        if len(due) < len(allowed):
+            label, start = f"Refresh all {len(allowed):,}", act(jobs.start, project, everyone, depth)
+            st.button(label, help=plain(notice(allowed, depth)), icon=":material/refresh:", on_click=start)
         with st.popover("How much", icon=":material/tune:"):
             for part, most in depth._asdict().items():
                 label, key = f"Most {part} for each account", f"collect-{part}"

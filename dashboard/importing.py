@@ -12,6 +12,7 @@ import streamlit as st
 import sample_data
 from core.errors import InputError
 from core.pool import NETWORKS
+from core.projects.preview import erased_among
 from core.readers import File, Found, Imported, assemble, find, pasted
 from core.readers.files import MAX_UPLOAD_BYTES, MEGABYTE, within
 from core.wording import network_name
@@ -45,7 +46,7 @@ def choose_files() -> None:
     files, paste, path = st.tabs(["Upload files", "Paste handles", "Open a large pool"])
     with files:
         uploads = st.file_uploader(
-            "A spreadsheet of people as your CRM, mailing list or form exports it; or a pool, archive or capture",
+            "A spreadsheet of people as your CRM, mailing list or form exports it; or saved social media posts",
             accept_multiple_files=True,
             key=f"import-files-{turn}",
             on_change=lambda: st.session_state.update({"import-changed": True}),
@@ -132,14 +133,19 @@ def _outcome(pending: Pending) -> Imported:
 
 
 def _summary(result: Imported) -> str:
-    people = result.pool.people
-    before = 0 if state.is_sample() else len(state.stored_pool().people)
+    people, before = result.pool.people, 0
+    if not state.is_sample():
+        people, before = people.drop(erased_among(state.project(), result.pool)), len(state.stored_pool().people)
     text = f"Your list will hold **{decisions.people(len(people))}**"
     text += f", {len(people) - before:,} of them new. " if before else ". "
     text += f"Known volunteers: **{(people['volunteer'] == 'yes').sum():,}**. "
     text += f"Not to be contacted: **{(people['do_not_contact'] == 'yes').sum():,}**."
     skipped = sum(count for report in result.reports for action, _, count, _ in report.events if action == "skipped")
-    return text + (f" Rows skipped: **{skipped:,}**; see why below." if skipped else "")
+    if erased := len(result.pool.people) - len(people):
+        text += f" Left out, as you erased them: **{erased:,}**."
+    if skipped:
+        text += f" Rows skipped: **{skipped:,}**; see why below."
+    return text + ("  \nAnyone who is on your list but missing from the new file stays on the list." if before else "")
 
 
 def _choose_owners(pending: Pending, result: Imported) -> None:

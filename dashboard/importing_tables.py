@@ -25,10 +25,9 @@ _LABELS = {role: role.replace("_", " ").capitalize() for role in ROLES} | {
     "expertise": "Known expertise",
     "may_contact": "May be contacted",
     "organisation": "Is an organisation",
-    **{factor: f"Evidence: {name}" for factor, name in FACTORS.items()},
+    **{factor: f"Counts as {name.partition(' (')[0].lower()}" for factor, name in FACTORS.items()},
     "ignore": "Not scored",
 }
-_ROWS_AT_ONCE = 10
 _TAGS_SHOWN = 12
 
 
@@ -51,7 +50,7 @@ def choose_roles(
     def changed(header: str, widget: str) -> None:
         on_choice({header: st.session_state[widget]})
 
-    with st.container(border=True, height=520 if len(headers) > _ROWS_AT_ONCE else "content", gap="xsmall"):
+    with st.container(border=True, gap="xsmall"):
         for header in headers:
             name, use, values = st.columns([3, 4, 5], vertical_alignment="center")
             name.markdown(f"**{plain(header[:200])}**")

@@ -35,8 +35,8 @@ tr > :first-child, .words tr > :last-child { text-align: left; }
 """
 _LIMITS = (
     "These figures say how well the ranking finds people like those already known. They cannot say who would agree if "
-    "asked, and past choices of whom to ask are part of the labels. The ranking is for invitations, not for hiring "
-    "or vetting."
+    "asked, and who is known today depends on whom you asked in the past. The ranking is for invitations, not for "
+    "hiring or vetting."
 )
 
 

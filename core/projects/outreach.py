@@ -6,8 +6,9 @@ from urllib.parse import quote
 import numpy as np
 import pandas as pd
 
-from core.pool import Pool
+from core.pool import NETWORKS, Pool, handles
 from core.projects import decisions
+from core.wording import network_name
 
 SUBJECT = "Could you help with {cause}?"
 MESSAGE = """Hello {first name},
@@ -16,7 +17,6 @@ We are looking for people who could help with {cause}, and we thought of you. Wo
 
 Thank you!
 """
-SOURCE = "our own contact list and your public posts"
 FOOTER = (
     "P.S. Your details came from {source}. If you would rather not hear from us, or want your details deleted, "
     "just reply and say so."
@@ -36,6 +36,28 @@ def fill(template: str, name: str, cause: str, source: str) -> str:
     ]
     fields = {"name": name or "there", "first name": first[0] if first else "there", "cause": cause, "source": source}
     return re.sub(r"\{([\w ]+)\}", lambda m: fields.get(m[1].strip().lower().replace("_", " "), m[0]), template)
+
+
+def source(pool: Pool, person: str) -> str:
+    """Where this person's details came from, in words for them. It names only what is held."""
+    posted, linked, collected = (
+        set(table.loc[table["person_id"] == person, "network"].unique())
+        for table in (pool.posts, pool.links, pool.accounts[pool.accounts["status"] == "collected"])
+    )
+    on_sheet = pool.own.loc[person].notna().any()
+    profiled = (linked | collected | (set() if on_sheet else set(profiles(pool, person)))) - posted
+    parts = ["our own contact list"] if on_sheet else []
+    for what, networks in (("posts", posted), ("profile", profiled)):
+        if networks:
+            names = " and ".join(network_name(network) for network in NETWORKS if network in networks)
+            parts.append(f"your {what} on {names}" if names else f"your {what} on social media")
+    return " and ".join(parts) or "our own contact list"
+
+
+def profiles(pool: Pool, person: str) -> dict[str, str]:
+    """A link to each of this person's profiles, by network."""
+    held = {network: pool.people.at[person, network] for network in NETWORKS}
+    return {network: handles.profile_link(network, handle) for network, handle in held.items() if pd.notna(handle)}
 
 
 def mail_link(email: str, subject: str, body: str) -> str | None:
@@ -85,16 +107,25 @@ def rates(log: pd.DataFrame, ask: str) -> pd.DataFrame:
     return table
 
 
+def progress(log: pd.DataFrame, ask: str) -> pd.DataFrame:
+    """`decisions.summary`, in which somebody with a thumbs up and no status yet counts as shortlisted."""
+    thumbs = decisions.latest(decisions.standing(log), ask, decisions.THUMBS)
+    liked = thumbs.loc[thumbs["status"] == decisions.THUMBS_UP, "at"]
+    implied = pd.DataFrame({"outreach_status": "shortlisted", "outreach_date": liked.map(decisions.local_date)})
+    recorded = decisions.summary(log, ask)
+    return recorded.reindex(recorded.index.union(liked.index)).fillna(implied.astype("str"))
+
+
 def sheet(pool: Pool, log: pd.DataFrame, ask: str) -> pd.DataFrame:
-    """Statuses and notes beside the user's own columns, for a CRM. It leaves out everyone marked do not contact."""
+    """Statuses, notes and contacts beside the user's own columns, for a CRM, less everyone marked do not contact."""
     people = pool.people[pool.people["do_not_contact"] != "yes"]
-    summary = decisions.summary(log, ask)
-    ids = people.index.intersection(summary.index)
-    ours = people.loc[ids, ["name"]].assign(outreach_ask=ask).join(summary)
+    statuses = progress(log, ask)
+    ids = people.index.intersection(statuses.index)
+    ours = people.loc[ids, ["name"]].assign(outreach_ask=ask).join(statuses)
     ours.insert(0, "person_id", ids)
     ours.update(pool.own.filter(["person_id", "name"]))
     own = pool.own.loc[ids, ~pool.own.columns.isin(ours.columns)]
-    return pd.concat([ours, own], axis="columns").reset_index(drop=True)
+    return pd.concat([ours, pool.contacts().loc[ids], own], axis="columns").reset_index(drop=True)
 
 
 def _on(log: pd.DataFrame, ask: str) -> pd.DataFrame:

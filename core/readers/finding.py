@@ -61,7 +61,7 @@ def find(sources: Sequence[Path | File]) -> Found:
     if not (found.archives or finder.capture.people or any(len(frame) for frame, _ in found.sheets)):
         raise InputError(
             f"{names} is empty, or holds no people. Give a sheet with a header and a row for each person, "
-            "an X archive or capture of posts, a LinkedIn export, or a Facebook export in JSON rather than HTML."
+            "an X archive or saved X posts, a LinkedIn export, or a Facebook export in JSON rather than HTML."
         )
     return found
 
@@ -69,7 +69,7 @@ def find(sources: Sequence[Path | File]) -> Found:
 class _Finder:
     def __init__(self) -> None:
         self.found = Found()
-        self.capture = Gathered("twitter", Report("", "X capture"))
+        self.capture = Gathered("twitter", Report("", "saved X posts"))
         self.empty_lists: list[str] = []
 
     def given(self, files: list[File], name: str) -> None:

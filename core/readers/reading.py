@@ -90,7 +90,7 @@ def _add(result: Imported, pool: Pool, report: Report) -> dict[str, str]:
     merged = merge(result.pool, pool)
     result.pool = merged.pool
     result.conflicts += merged.conflicts.itertuples(index=False, name=None)
-    report.note(f"{merged.joined:,} already on the list, {len(pool.people) - merged.joined:,} new")
+    report.note(f"{merged.joined:,} already on the list, {len(pool.people) - merged.joined:,} not")
     return merged.ids
 
 

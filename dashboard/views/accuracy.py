@@ -25,9 +25,13 @@ from dashboard.widgets import heading, kept
 
 
 class Job(NamedTuple):
-    """`selected` gives the present short list by candidate; `paper` says whose studies `studies` runs."""
+    """`selected` gives the present short list by candidate; `paper` says whose studies `studies` runs.
+
+    `wanted` is how many people the user means to ask, as they said on the ranking's own page.
+    """
 
     answer: Answer
+    wanted: int
     selected: Callable[[], pd.Series]
     studies: Callable[[Progress], list[Finding]]
     paper: str
@@ -40,28 +44,30 @@ def volunteer_job() -> Job:
         analysis.volunteers(),
         analysis.volunteer_settings(),
     )
-    cause = state.setting("cause", "").strip()
+    cause, cut = state.setting("cause", "").strip(), state.setting("volunteers cut", {"top": CAN_CONTACT})
 
     def selected() -> pd.Series:
         match = analysis.staged("cause", cause, lambda _: search(signals, cause), disk=False) if cause else None
         ranking = (with_cause(fit, match) if match else fit).ranking(signals, state.setting("alpha"))
-        cut = state.setting("volunteers cut", {"top": CAN_CONTACT})
         return shortlist(ranking, cut.get("top"), cut.get("gamma"), allowed=~signals.organisation)["selected"]
 
     check = partial(volunteers.first_answer, pool, signals, fit, settings, cause)
     answer = analysis.staged("volunteers' accuracy", (state.labels_key(), settings.hidden, cause), check)
     studies = partial(volunteer_studies, pool, signals, PaperSettings())
-    return Job(answer, selected, studies, "Song and others (2016)")
+    return Job(
+        answer, cut["top"] if "top" in cut else int(selected().sum()), selected, studies, "Song and others (2016)"
+    )
 
 
 def expert_job() -> Job:
     signals, expertise = analysis.signals(), state.pool().people["expertise"]
+    top = state.setting("experts needed") or 10
 
     def read(_progress: Progress) -> Labels:
         return Labels.of(expertise, {topic: decisions.not_experts(topic) for topic in Labels.of(expertise).topics})
 
     def selected() -> pd.Series:
-        top, topics = state.setting("experts needed") or 10, [ask.name for ask in answer.asks]
+        topics = [ask.name for ask in answer.asks]
         if not topics:
             return pd.Series([], dtype=bool)
         rank = partial(rank_topics, signals, labels, topics, DEFAULT)
@@ -70,7 +76,7 @@ def expert_job() -> Job:
     key = state.labels_key()
     labels = analysis.staged("all expert labels", key, read, disk=False)
     answer = analysis.staged("experts' accuracy", key, partial(experts.first_answer, signals, labels, (), DEFAULT))
-    return Job(answer, selected, partial(expert_studies, signals, labels), "Xu, Zhou and Lawless (2017)")
+    return Job(answer, top, selected, partial(expert_studies, signals, labels), "Xu, Zhou and Lawless (2017)")
 
 
 def show(finding: Finding, titled: bool = True) -> None:
@@ -131,16 +137,18 @@ def studies_tab(job: Job) -> list[Finding]:
 
 
 def page() -> None:
+    people = state.pool().people
+    only_experts = people["expertise"].notna().any() and not (people["volunteer"] == "yes").any()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         choose = partial(st.segmented_control, options=list(JOBS), required=True)
-        name = kept(choose, "Ranking of", "accuracy of", "Volunteers")
+        name = kept(choose, "Ranking of", "accuracy of", "Experts" if only_experts else "Volunteers")
         controls = st.container(horizontal=True, vertical_alignment="bottom")
     job = JOBS[name]()
     answer, top = job.answer, 0
     if answer.measurable:
         with controls:
             ask = partial(st.number_input, min_value=1, step=5, width=150)
-            top = answer.top(kept(ask, "If I had asked", f"{name} asked", answer.top()))
+            top = answer.top(kept(ask, "If I had asked", f"{name} asked", answer.top(job.wanted)))
         st.subheader(answer.sentence(top), anchor=False)
     if answer.doubt():
         st.warning(answer.verdict(), icon=":material/warning:")

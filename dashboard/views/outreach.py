@@ -4,23 +4,27 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from core.pool import IDENTIFIERS
 from core.projects import VOLUNTEERING, outreach, tables
 from core.projects import decisions as rules
 from core.ranking import export
+from core.wording import network_name
 from dashboard import decisions, state
 
 project, pool = state.project(), state.project().pool()
 log = rules.standing(project.log())
 
 
-def remembered(label: str, name: str, default: str, area: bool = False, help: str | None = None) -> str:
+def remembered(
+    label: str, name: str, default: str, area: bool = False, help: str | None = None, placeholder: str = ""
+) -> str:
     """A text box whose text is kept in the project."""
     key = f"{project.id}-{name}"
     st.session_state[key] = state.setting(name, default)
     save = decisions.act(lambda: project.remember(name, st.session_state[key]))
     if area:
         return st.text_area(label, height=190, key=key, help=help, on_change=save)
-    return st.text_input(label, key=key, help=help, on_change=save)
+    return st.text_input(label, key=key, help=help, placeholder=placeholder, on_change=save)
 
 
 def name_of(person: str) -> str:
@@ -37,32 +41,41 @@ def choose_people(ask: str, summary: pd.DataFrame) -> list[str]:
     counts = status.value_counts().reindex([*rules.STATUSES, "note only"]).dropna().astype(int)
     labels = {f"{name.capitalize()} · {count}": name for name, count in counts.items()}
     only = st.pills("Show only", labels, label_visibility="collapsed")
+    reachable = summary.index[~opted_out].intersection(pool.people.index)
+    links = {person: next(iter(outreach.profiles(pool, person).values()), None) for person in reachable}
+    contacts = pd.DataFrame({"Email": pool.people.loc[reachable, "email"], "Profile": pd.Series(links, dtype="str")})
     table = pd.DataFrame(
         {
             "Name": summary.index.map(name_of),
             "Status": status.str.capitalize(),
             "Date": summary["outreach_date"],
             "Rank then": outreach.first_ranks(log, ask).reindex(summary.index),
+            **contacts.dropna(axis="columns", how="all").reindex(summary.index).to_dict("series"),
             "Notes": summary["outreach_note"],
         }
     ).sort_values(["Rank then", "Name"])
     if only:
         table = table[status[table.index] == labels[only]]
-    # The key follows the rows, so that a tick never passes to another person.
+    # Ticks are positions. A new key clears them, whenever the rows change or anything is recorded or undone.
+    seen = (list(table.index), log["batch"].tolist(), st.session_state.get("decided", 0))
     ticked = st.dataframe(
         table,
-        key=f"asked-{tables.digest(project.id, ask, list(table.index))}",
+        key=f"asked-{tables.digest(project.id, ask, seen)}",
         on_select="rerun",
         hide_index=True,
         placeholder="",
-        column_config={"Notes": st.column_config.TextColumn(width="large")},
+        column_config={
+            "Profile": st.column_config.LinkColumn(display_text=r"https://(?:www\.)?(.*)"),
+            "Notes": st.column_config.TextColumn(width="medium"),
+        },
         alt="People and their statuses",
     )
     return list(table.index[ticked.selection.rows])
 
 
 def show_downloads(ask: str) -> None:
-    opted_out = pool.people.loc[pool.people["do_not_contact"] == "yes", ["name", "email", "do_not_contact"]]
+    opted_out = pool.people.loc[pool.people["do_not_contact"] == "yes", ["name", *IDENTIFIERS, "do_not_contact"]]
+    opted_out = opted_out.dropna(axis="columns", how="all")
     files = {
         "Statuses for your CRM (CSV)": ("outreach.csv", lambda: export.to_csv(outreach.sheet(pool, log, ask))),
         "Statuses (Excel)": ("outreach.xlsx", lambda: export.to_xlsx(outreach.sheet(pool, log, ask))),
@@ -83,8 +96,9 @@ def show_message(ask: str, chosen: list[str]) -> None:
         subject = remembered("Subject", f"outreach subject: {ask}", outreach.SUBJECT)
         fields = "{name}, {first name} and {cause} are filled in for each person."
         message = remembered("Message", f"outreach message: {ask}", outreach.MESSAGE, area=True, help=fields)
-        why = "Every message ends by saying this, and how to opt out."
-        source = remembered("Where their details came from", "outreach source", outreach.SOURCE, help=why)
+        why = "Every message ends by saying this, and how to opt out. What you type here is said to everyone."
+        blank = "Leave blank to name what you hold on each person"
+        source = remembered("Where their details came from", "outreach source", "", help=why, placeholder=blank)
     with preview:
         reachable = pool.people[pool.people.index.isin(chosen) & (pool.people["do_not_contact"] != "yes")].fillna("")
         if reachable.empty:
@@ -93,13 +107,15 @@ def show_message(ask: str, chosen: list[str]) -> None:
         person = st.selectbox("To", [one for one in chosen if one in reachable.index], format_func=with_id)
         name, email = reachable.loc[person, ["name", "email"]]
         subject, body = (
-            outreach.fill(text, name, cause, source.strip() or outreach.SOURCE)
+            outreach.fill(text, name, cause, source.strip() or outreach.source(pool, person))
             for text in (subject, f"{message.rstrip()}\n\n{outreach.FOOTER}")
         )
         st.code(body, language=None, wrap_lines=True)
         with st.container(horizontal=True):
             if link := outreach.mail_link(email, subject, body):
                 st.link_button("Open in my mail program", link, icon=":material/mail:")
+            for network, profile in outreach.profiles(pool, person).items():
+                st.link_button(f"Open their {network_name(network)} profile", profile, icon=":material/open_in_new:")
             sent = decisions.act(project.decide, ask, {person: None}, "contacted")
             st.button("Mark as contacted", icon=":material/check:", on_click=sent)
         no_email = "" if link else "There is no usable email address for this person. "
@@ -157,12 +173,16 @@ def show_lookup(ask: str) -> None:
     if person:
         with st.container(border=True):
             if person in pool.people.index:
-                decisions.controls(ask, pd.Series(float("nan"), [person]), key="lookup")
+                unranked = pd.Series(float("nan"), [person])
+                decisions.thumbs(ask, unranked, key="lookup")
+                decisions.controls(ask, unranked, key="lookup")
             decisions.person_panel(ask, person)
 
 
 st.title("Outreach")
 st.caption("Whom have you asked, and what came of it?")
+with st.container():  # Always there, so that the button's coming and going does not redraw the table.
+    decisions.rerank_button()
 asks = [VOLUNTEERING, *sorted(set(log["ask"]) - {VOLUNTEERING})]
 ask = VOLUNTEERING
 if len(asks) > 1:
@@ -174,7 +194,7 @@ if len(asks) > 1:
         key=f"ask-{project.id}",
         width=400,
     )
-summary = decisions.export_columns(ask)
+summary = project.from_log(outreach.progress, ask)
 if summary.empty:
     st.info(
         "Nobody has a status yet. On the Volunteers or Experts page, choose people and record them as shortlisted. "
@@ -184,7 +204,9 @@ else:
     ticked = choose_people(ask, summary)
     if not ticked:
         st.caption("Tick people in the table to record what happened, or to write to them.")
-    decisions.controls(ask, pd.Series(float("nan"), ticked))
+    unranked = pd.Series(float("nan"), ticked)
+    decisions.thumbs(ask, unranked)
+    decisions.controls(ask, unranked)
     show_downloads(ask)
     waiting = summary.index[summary["outreach_status"] == "shortlisted"]
     show_message(ask, ticked or list(waiting) or list(summary.index))

@@ -9,7 +9,7 @@ from core.pool import FACTORS, NETWORKS, Pool
 from core.pool.coverage import coverage
 from core.readers import Report
 from core.readers.roles import GIVES_AWAY, guess_roles
-from core.wording import network_name
+from core.wording import counted, network_name
 from dashboard import collect, decisions, importing, state
 from dashboard.importing_tables import account_table, choose_roles, conflicts_table
 from dashboard.text import plain
@@ -38,6 +38,16 @@ def show_coverage(pool: Pool) -> None:
     }
     for column, (label, count) in zip(st.columns(len(figures)), figures.items(), strict=True):
         column.metric(label, f"{count:,}")
+    ranked = state.pool().people
+    if unranked := len(people) - len(ranked):
+        volunteers, experts = (ranked["volunteer"] == "yes").sum(), ranked["expertise"].count()
+        left = [counted(n, f"known {noun}") for n, noun in ((volunteers, "volunteer"), (experts, "expert")) if n]
+        st.caption(
+            f"The rankings leave out the {decisions.people(unranked)} whom your files mark do not contact. That leaves "
+            f"{decisions.people(len(ranked))}{', with ' if left else ''}{' and '.join(left)}."
+            + " They learn only from people with evidence."
+            * bool(unknown)
+        )
     if len(sources):
         table = sources.map(lambda count: f"{count:,}" if count else "").assign(people=sources["people"])
         st.dataframe(
@@ -78,9 +88,7 @@ def show_columns(pool: Pool) -> None:
         state.save_pool(replace(stored, evidence=evidence))
         state.remember("columns", chosen | choices)
 
-    st.caption(
-        "Evidence helps to rank people who have no social account. Every column is exported again, scored or not."
-    )
+    st.caption("These help to rank people who have no social account. Every column is exported again, scored or not.")
     reasons = {header: left_out.get(header, GIVES_AWAY) for header, role in roles.items() if role == "ignore"}
     report = Report("", roles=roles, left_out=reasons)
     choose_roles(pool.own, report, chosen, "own-column", choose, (*FACTORS, "ignore"), pool)
@@ -133,7 +141,7 @@ if importing.is_pending():
 elif len(pool.people):
     st.subheader("The fictional sample" if state.is_sample() else "What we know")
     show_coverage(pool)
-    columns, people, imports = st.tabs(["Which of your columns count", "Everyone on the list", "Account of imports"])
+    columns, people, imports = st.tabs(["Which of your columns count", "Everyone on the list", "Files you added"])
     with columns:
         show_columns(pool)
     with people:

@@ -39,3 +39,14 @@ def test_the_answer_the_groups_and_the_report(no_signal, app, tmp_path):
     expect(app.get_by_role("cell", name=HOSTILE)).to_be_visible()
     expect(app.get_by_role("img", name="Against simple rules")).to_be_visible()
     assert app.locator("img, script").count() == 0 and "Person p" not in app.content()
+
+
+@pytest.fixture
+def only_experts(home):
+    people = pd.DataFrame({"bio": ["Digs wells", "Bakes bread"] * 15, "expertise": ["water", None] * 15})
+    projects.note_opened(projects.create("Wells", Pool.of(people)).id)
+
+
+def test_a_list_with_only_known_experts_opens_on_them(only_experts, app):
+    visit(app, "Accuracy")
+    expect(app.get_by_role("heading", name="of your 15 known experts")).to_be_visible()

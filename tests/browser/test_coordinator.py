@@ -78,13 +78,14 @@ def test_from_one_months_export_to_the_next(app, tmp_path):
     type_in(app, "Your cause", "")
 
     visit(app, "Accuracy")
+    expect(app.get_by_label("If I had asked", exact=True)).to_have_value("10")
     expect(app.get_by_text(re.compile("of your 20 known volunteers"))).to_be_visible()
 
     visit(app, "People")
     app.get_by_text("Add people or files").click()
     february = crm_export(tmp_path / "February.csv", 160, opted_out=[unsubscribed.name])
     app.get_by_test_id("stMain").locator("input[type=file]").set_input_files(february)
-    expect(app.get_by_text("Check and add")).to_be_visible()
+    expect(app.get_by_text("159 people, 10 of them new")).to_be_visible()
     settle(app)
     press(app, "Add to my list")
     expect(app.get_by_text("Your list is ready, with 159 people")).to_be_visible()

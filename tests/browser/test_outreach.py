@@ -84,3 +84,29 @@ def test_from_short_list_to_answer_backup_and_erasure(app, tmp_path):
     press(app, re.compile("Delete$"))
     expect(app.get_by_text("Nobody has a status yet")).to_be_visible()
     assert [entry.name for entry in projects.listing()] == ["Club", "Sample (fictional)"]
+
+
+def test_ticks_clear_once_something_is_recorded(app):
+    people = pd.DataFrame({"name": ["Ann", "Bo", "Cy"], "bluesky": ["ann.test", "bo.test", None]}, list("abc"))
+    project = projects.create("Club", Pool.of(people))
+    project.decide(projects.VOLUNTEERING, {"a": 1, "b": 2, "c": 3}, "shortlisted")
+    visit(app, "Outreach")
+    pick(app, "Project", "Club")
+    profile = app.get_by_role("link", name="Open their Bluesky profile")
+    expect(profile).to_have_attribute("href", "https://bsky.app/profile/ann.test")
+
+    def tick(row):
+        expect(app.get_by_text("Tick people in the table")).to_be_visible()
+        app.get_by_test_id("stDataFrame").click(position={"x": 16, "y": 50 + 35 * row})
+        expect(app.get_by_text("Status of this person")).to_be_visible()
+        settle(app)
+
+    tick(2)
+    press(app, "Mark as contacted")
+    press(app, "Undo “contacted”")
+    for row, status in enumerate(["Said yes", "Said no"]):
+        tick(row)
+        app.get_by_text(status, exact=True).click()
+        press(app, "Record")
+    press(app, "Re-rank")
+    assert project.pool().people["volunteer"].dropna().to_dict() == {"a": "yes", "b": "no"}

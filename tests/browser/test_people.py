@@ -91,3 +91,13 @@ def test_pasted_handles_and_a_pool_opened_from_its_path(app):
     expect(app.get_by_text("602 people")).to_be_visible()
     press(app, "Cancel")
     assert len(opened().pool().people) == 2
+
+
+def test_counts_say_whom_opt_outs_remove(app):
+    visit(app, "People")
+    rows = ["Name,Volunteer,Do not contact,Bluesky", "Ann,yes,yes,ann.test", "Bo,yes,,bo.test", "Cy,,,cy.test"]
+    upload(app, "club.csv", "\n".join(rows).encode())
+    press(app, "Start a project with these people")
+    expect(app.get_by_text("That leaves 2 people, with 1 known volunteer.")).to_be_visible()
+    expect(app.get_by_text("of 2 Bluesky accounts")).to_be_visible()
+    expect(app.get_by_role("button", name="Collect 2 accounts")).to_be_visible()
