@@ -16,7 +16,7 @@ from core.signals.search import Match, best_of, leaning
 
 _TERMS, _RIDGE = 60, 10
 _STAND_INS = 7  # how many experts the search's best matches are worth together
-_FIRST_SHARE, _LAST_SHARE = 0.7, 0.3  # the search's share of the score, at the first label and with many
+_FIRST_SHARE, _LAST_SHARE = 0.85, 0.3  # the search's share of the score, at the first label and with many
 _UNLABELLED, _KNOWN_NO = 0.2, 5  # the weight of a blank where most are labelled, and the extra weight of a known no
 _COUNTER_EXAMPLE = 0.7  # how much a known no counts against a term, where an expert counts 1
 

@@ -127,6 +127,7 @@ def _tidy(terms: Iterable[str]) -> list[str]:
 def _in_texts(index: Index, weights: np.ndarray, own_weights: np.ndarray) -> tuple[list[Evidence], np.ndarray]:
     """The evidence in texts on the topic, and roughly how many clear cases each person has."""
     evidence, shown = [], np.zeros(len(index.features.present))
+    writes = index.features.present[:, np.isin(index.features.sources, "posts")].any(axis=1)
     for texts in index.texts:
         rows, columns, relevance = on_topic(texts, own_weights if texts.own else weights)
         if not len(rows):
@@ -140,7 +141,10 @@ def _in_texts(index: Index, weights: np.ndarray, own_weights: np.ndarray) -> tup
             chance = _CHANCE * totals * count.sum() / totals.sum()
             usual = _CHANCE * count.sum() / np.count_nonzero(totals)
             if source in OWN_WORDS:
-                scale, shown = np.ones(len(count)), shown + (count > _OWN_WORDS_CLEAR)
+                # Where there are posts to go by, a guess at the field orders people but selects nobody.
+                sure_rows, _, sure = on_topic(texts, weights)
+                sure = np.bincount(sure_rows, row_sums(sure), len(count))
+                scale, shown = np.ones(len(count)), shown + (np.where(writes, sure, count) > _OWN_WORDS_CLEAR)
             else:
                 # Writing a lot makes chance hits likelier, but experts do write a lot, so it is half allowed for.
                 scale = 1 / (count + np.sqrt(usual * chance) + (_HALF / 2 if source == "lists" else _HALF))

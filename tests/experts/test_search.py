@@ -91,6 +91,14 @@ def test_words_of_the_field_are_shown_and_can_be_struck_out(titles):
     assert who(titles, search(titles, "healthcare", struck=["nurse"]).found) == ["Physician"]
 
 
+def test_the_field_alone_ranks_but_does_not_select_someone_whose_posts_are_on_other_things():
+    people = pd.DataFrame({"bio": ["Physician", "Physician", "Plumber"]}, list("abc"))
+    signals = build_signals(Pool.of(people, pd.DataFrame({"person_id": "b", "text": CHATTER})))
+    match = search(signals, "healthcare")
+    assert who(signals, match.found) == ["a"]
+    assert who(signals, match.parts.sum(axis=1).to_numpy() > 0) == ["a", "b"]
+
+
 def test_tags_and_accounts_alone_are_enough():
     links = [("a", "hashtag", "machine-learning"), ("b", "hashtag", "c++"), *((p, "follows", "nasa") for p in "cd")]
     links = pd.DataFrame(links, columns=["person_id", "relation", "target"])
