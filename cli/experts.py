@@ -42,7 +42,7 @@ def experts(
     from core.experts import DEFAULT, PAPER, Labels, rank_topics
     from core.experts.ranking import check_topic
     from core.ranking import shortlist
-    from core.ranking.export import export_table, flags
+    from core.ranking.export import export_table, particulars
 
     check_output(out, (".csv", ".xlsx"), pool)
     if not isfinite((alpha or 0) + (gamma or 0)):
@@ -50,7 +50,7 @@ def experts(
     topics = [check_topic(name) for name in topic or ()]
     people, signals = analyse(pool, column, keep_posts=False)
     settings = replace(PAPER if method == Method.PAPER else DEFAULT, alpha=alpha, gamma=gamma)
-    allowed = ~signals.organisation | include_organisations
+    allowed, more = ~signals.organisation | include_organisations, particulars(people, signals)
 
     def tables() -> Iterator[pd.DataFrame]:
         said = set()
@@ -60,6 +60,6 @@ def experts(
                     said.add(note)
                     say(note)
             listed = shortlist(ranking, top, include_known=include_known, allowed=allowed)
-            yield export_table(ranking, listed, people, flags(signals))
+            yield export_table(ranking, listed, people, more)
 
     write_list(out, tables())

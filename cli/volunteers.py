@@ -84,9 +84,10 @@ def volunteers(
 ) -> None:
     """Rank people by how likely they are to volunteer."""
     from core.ranking import shortlist
-    from core.ranking.export import export_table, flags
+    from core.ranking.export import export_table, particulars
     from core.signals.search import search
     from core.volunteers import CAN_CONTACT, Settings, fit_volunteers, with_cause
+    from core.volunteers.cause import NOBODY
 
     if gamma is not None and top is not None:
         raise InputError("--gamma and --top both say where the short list ends. Give only one.")
@@ -97,7 +98,10 @@ def volunteers(
     pool, signals = analyse(path, columns, keep_posts=paper is not None)
     fit = fit_volunteers(pool, signals, Settings(base_rate, paper=paper), say)
     if cause.strip():
-        fit = with_cause(fit, search(signals, cause))
+        match = search(signals, cause)
+        fit = with_cause(fit, match)
+        if not match.found.any():
+            say(NOBODY)
     ranking = fit.ranking(signals, alpha)
     for note in ranking.notes:
         say(note)
@@ -110,4 +114,4 @@ def volunteers(
     if gamma is None and top is None:
         gamma, top = fit.gamma, CAN_CONTACT if fit.gamma is None else None
     listed = shortlist(ranking, top, gamma, include_known, ~signals.organisation | include_organisations)
-    write_list(out, [export_table(ranking, listed, pool, flags(signals))])
+    write_list(out, [export_table(ranking, listed, pool, particulars(pool, signals))])

@@ -1,4 +1,6 @@
-"""Counts and networks in words."""
+"""Counts, networks and names in words."""
+
+import pandas as pd
 
 _NETWORK_NAMES = {"twitter": "X (Twitter)", "linkedin": "LinkedIn", "": "Network not given"}
 
@@ -14,3 +16,8 @@ def counted(number: int, one: str, many: str = "") -> str:
     ('1 account', '1,200 people')
     """
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def folded(texts: pd.Series) -> pd.Series:
+    """Texts as someone would type them in a search box: in lower case, without accents or apostrophes."""
+    return texts.astype("str").str.normalize("NFKD").str.lower().str.replace("[\u0300-\u036f'’]", "", regex=True)

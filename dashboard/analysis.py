@@ -13,16 +13,23 @@ from dashboard import state
 T = TypeVar("T")
 
 
+def progress_here() -> None:
+    """Reserve the place where slow stages report. A place made on demand would shift what follows it, and Streamlit
+    would then rebuild the table and charts, dropping the keyboard's focus."""
+    st.session_state["progress"] = st.empty()
+
+
 def staged(name: str, key: object, compute: Callable[[Progress], T], disk: bool = True) -> T:
     """A cached value. While it is being computed, the page shows each step that it reports."""
-    slot = st.empty()
-    try:
-        key = state.evidence_key(), key
-        return state.cached(
-            name, key, lambda: compute(lambda step: slot.status(f"{step}…", type="compact").empty()), disk
-        )
-    finally:
-        slot.empty()
+
+    def shown() -> T:
+        slot = st.session_state["progress"]
+        try:
+            return compute(lambda step: slot.status(f"{step}…", type="compact").empty())
+        finally:
+            slot.empty()
+
+    return state.cached(name, (state.evidence_key(), key), shown, disk)
 
 
 def signals() -> Signals:

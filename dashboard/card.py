@@ -42,19 +42,24 @@ def show(
     row, scored = int(place["row"]), pd.notna(place["rank"])
     with st.container(gap=None, key="card"):
         st.container(key="card-name").text(names(listed.index).iloc[0])
-        badges = [f":primary-badge[Rank {place['rank']:,}]"] if scored else []
+        badges = [f":blue-badge[Rank {place['rank']:,}]"] if scored else []
         badges.append(f":gray-badge[{place['tier']}]")
         badges += [":green-badge[On the short list]"] * bool(place["selected"])
         badges += [":orange-badge[Looks like an organisation or bot]"] * bool(signals.organisation[row])
         st.markdown(" ".join(badges))
+        handles = person[list(NETWORKS)].dropna()
+        reach = [f"{network_name(network)}: {handle}" for network, handle in handles.items()]
+        if reach := [person["email"]] if pd.notna(person["email"]) else reach:
+            st.text(" · ".join(reach))
     if pd.notna(person["bio"]):
         st.text(person["bio"][:400])
+    decisions.thumbs(ask, listed["rank"])
     reasons, details, decide = st.tabs(["Why", "Details", "Decide"], key="card-tab", on_change="rerun")
     named = ranking.explain(listed["row"].to_numpy())
     if reasons.open:
         with reasons:
             if scored:
-                st.text(why(named, listed["row"].to_numpy())[0])
+                st.text(why(named, listed["row"].to_numpy(), pool)[0])
                 charts.show(
                     charts.waterfall(ranking.parts.iloc[row], titles), "From the starting score to theirs", "waterfall"
                 )
@@ -75,8 +80,10 @@ def show(
             if scored:
                 _features(named, ranking.parts.iloc[row], titles)
             own = pool.own.loc[listed.index[0]].dropna()
-            st.caption("On your list")
-            st.dataframe({"Column": own.index, "Value": own.to_numpy()}, hide_index=True, alt="Their row of your list")
+            if len(own):
+                st.caption("On your list")
+                cells = {"Column": own.index, "Value": own.to_numpy()}
+                st.dataframe(cells, hide_index=True, alt="Their row of your list")
     if decide.open:
         with decide:
             decisions.controls(ask, listed["rank"])

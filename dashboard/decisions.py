@@ -21,8 +21,8 @@ _MOVES_SHOWN = 20
 
 
 def statuses(ask: str) -> pd.Series:
-    """The latest status by id, for those who have one."""
-    return export_columns(ask)["outreach_status"].dropna()
+    """The latest status, or else thumb, by id, for those who have one."""
+    return state.project().from_log(decisions.marks, ask)
 
 
 def skipped(ask: str) -> pd.Index:
@@ -40,9 +40,25 @@ def export_columns(ask: str) -> pd.DataFrame:
     return state.project().from_log(decisions.summary, ask)
 
 
-def random_picks(ask: str) -> pd.Index:
-    """Those whom `random_control` drew, to add to the short list whatever their rank."""
-    return state.project().from_log(outreach.drawn, ask).difference(skipped(ask))
+def confirmed(topic: str) -> pd.Index:
+    """Those whom the user has given a thumbs up, and has not yet asked."""
+    marks = statuses(topic)
+    return marks.index[marks == decisions.THUMBS_UP]
+
+
+def pinned(ask: str) -> pd.Index:
+    """Those who stay on the short list whatever their rank: shortlisted, confirmed or drawn at random."""
+    marks, drawn = statuses(ask), state.project().from_log(outreach.drawn, ask)
+    return marks.index[marks.isin(["shortlisted", decisions.THUMBS_UP])].union(drawn).difference(skipped(ask))
+
+
+def thumbs(ask: str, ranks: pd.Series, key: str = "decide") -> None:
+    """Say whether the people in `ranks` know a topic."""
+    if len(ranks) and ask != VOLUNTEERING:
+        with st.container(horizontal=True):
+            for thumb, label, way in zip(decisions.THUMBS, ("Knows it", "Does not"), ("up", "down"), strict=True):
+                record = act(_decide, state.project(), ask, ranks, thumb)
+                st.button(label, f"{key}-{way}", thumb.capitalize(), record, icon=f":material/thumb_{way}:")
 
 
 def controls(ask: str, ranks: pd.Series, key: str = "decide") -> None:
@@ -56,12 +72,7 @@ def controls(ask: str, ranks: pd.Series, key: str = "decide") -> None:
             with st.container(horizontal=True, vertical_alignment="bottom"):
                 st.text_input("Note", max_chars=2000, placeholder="Optional", key=f"{form}-note", autocomplete="off")
                 st.form_submit_button("Record", type="primary", on_click=act(_record, project, ask, ranks, form))
-    with st.container(horizontal=True):
-        if len(ranks) and ask != VOLUNTEERING:
-            for thumb, way in zip(decisions.THUMBS, ("up", "down"), strict=True):
-                record = act(_decide, project, ask, ranks, thumb)
-                st.button(thumb.capitalize(), f"{key}-{way}", icon=f":material/thumb_{way}:", on_click=record)
-        _undo_button(project, ask, key)
+    _undo_button(project, ask, key)
 
 
 def random_control(ask: str, ranks: pd.Series) -> None:
@@ -82,7 +93,7 @@ def random_control(ask: str, ranks: pd.Series) -> None:
 
 
 def rerank_button(ask: str = VOLUNTEERING, ranks: pd.Series | None = None) -> None:
-    """Offer to re-rank when there are new decisions. Given every candidate's rank, also show what then moved."""
+    """Offer to re-rank when there are new decisions. Give every candidate's rank, for `what_moved`."""
     project, key = state.project(), f"moved-{ask}"
 
     def rerank() -> None:
@@ -91,14 +102,19 @@ def rerank_button(ask: str = VOLUNTEERING, ranks: pd.Series | None = None) -> No
 
     if count := decisions.waiting(project.log()):
         st.button(
-            f"Re-rank with your decisions on {people(count)}",
-            help="Learns from the answers, and passes over people whom you have asked. Until then, nothing moves.",
+            f"Re-rank ({count:,})",
+            help=f"Learns from your decisions on {people(count)}, and passes over those whom you have asked. "
+            "Until then, nothing moves.",
+            type="primary",
             icon=":material/refresh:",
             on_click=act(rerank),
         )
-    moved = st.session_state.get(key, {})
+
+
+def what_moved(ask: str, ranks: pd.Series) -> None:
+    moved = st.session_state.get(f"moved-{ask}", {})
     # Once a slider has changed the ranks again, the comparison is out of date.
-    if ranks is not None and moved.get("before") is not None and moved.setdefault("after", ranks).equals(ranks):
+    if moved.get("before") is not None and moved.setdefault("after", ranks).equals(ranks):
         _show_moves(moved["before"], ranks)
 
 
@@ -162,6 +178,7 @@ def _record(project: Project, ask: str, ranks: pd.Series, form: str) -> None:
 
 def _decide(project: Project, ask: str, ranks: pd.Series, status: str, note: str = "", random: bool = False) -> None:
     project.decide(ask, ranks.to_dict(), status, note, random)
+    st.session_state["decided"] = st.session_state.get("decided", 0) + 1  # which clears the tables' ticks
     st.session_state[state.NEWS] = f"Recorded “{status}” for {people(len(ranks))}."
 
 

@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from core.pool import NETWORKS
 from core.ranking import Ranking
-from core.ranking.export import export_table, flags, reasons_for, to_csv, to_xlsx
-from dashboard import analysis, card, charts, decisions, state
+from core.ranking.export import export_table, particulars, reasons_for, to_csv, to_xlsx
+from core.wording import folded
+from dashboard import analysis, card, charts, decisions, state, table
 from dashboard.text import plain
 from dashboard.widgets import kept
 
@@ -52,7 +54,9 @@ def filters(ask: str, page: str) -> Filters:
                 ).to_numpy()
         if kept(st.toggle, f"Hide organisations and bots ({organisation.sum():,})", f"{page} people only", True):
             allowed &= ~organisation
-        return Filters(kept(st.toggle, "Also rank people who are already labelled", f"{page} known", False), allowed)
+        return Filters(
+            kept(st.toggle, "Also rank people whose answer is already known", f"{page} known", False), allowed
+        )
 
 
 def show(
@@ -65,8 +69,9 @@ def show(
 ) -> None:
     """Draw a `shortlist`. `titles` name the parts, `tabs` are the page's own, and `about` adds to a row's card."""
     ranks, ranking = listed["rank"], _explaining_once(ranking)
-    listed = listed.assign(selected=listed["selected"] | listed.index.isin(decisions.random_picks(ask)))
+    listed = listed.assign(selected=listed["selected"] | listed.index.isin(decisions.pinned(ask)))
     chosen = listed[listed["selected"]]
+    joined, dropped = _moves(chosen.index, ask)
     left, right = st.columns([3, 2], gap="medium")
     with left:
         names = ["Short list", "Everyone", "What counts", *tabs]
@@ -74,7 +79,7 @@ def show(
         for tab, rows in ((short, chosen), (everyone, listed)):
             if tab.open:
                 with tab:
-                    _browse(ranking, rows, listed, ask)
+                    _browse(ranking, rows, listed, ask, joined)
         if bars.open:
             best = listed[listed["score"].notna()].head(_BARS) if chosen.empty else chosen.head(_BARS)
             with bars:
@@ -84,9 +89,12 @@ def show(
             if tab.open:
                 with tab:
                     draw()
-        _moves(chosen.index, ask)
-        decisions.rerank_button(ask, ranks)
-    picked = [person for person in st.session_state.get(f"picked-{ask}", []) if person in listed.index]
+        for verb, colour, ids in (("Joined", "green", joined), ("Dropped out", "gray", dropped)):
+            if len(ids):
+                who = plain(card.some_names(ids, _NAMED_MOVES))
+                st.markdown(f":{colour}-badge[{verb}: {len(ids):,}] :small[{who}]")
+        decisions.what_moved(ask, ranks)
+    picked = [person for person in table.picks(ask).people if person in listed.index]
     picked = picked or list(chosen.index[:1])
     with right.container(border=True):
         if len(picked) == 1:
@@ -94,6 +102,7 @@ def show(
         elif picked:
             st.subheader(f"{len(picked):,} people", anchor=False)
             st.text(card.some_names(pd.Index(picked), 12))
+            decisions.thumbs(ask, ranks[picked])
             decisions.controls(ask, ranks[picked])
         else:
             st.write("Pick someone under **Everyone** to see what is known about them.")
@@ -113,8 +122,9 @@ def _explaining_once(ranking: Ranking) -> Ranking:
     return replace(ranking, explain=explain)
 
 
-def _browse(ranking: Ranking, rows: pd.DataFrame, listed: pd.DataFrame, ask: str) -> None:
-    with st.container(horizontal=True):
+def _browse(ranking: Ranking, rows: pd.DataFrame, listed: pd.DataFrame, ask: str, joined: pd.Index) -> None:
+    aside = st.container()
+    with aside.container(horizontal=True):
         query = st.text_input(
             "Search",
             placeholder="Search everyone",
@@ -122,87 +132,68 @@ def _browse(ranking: Ranking, rows: pd.DataFrame, listed: pd.DataFrame, ask: str
             icon=":material/search:",
             key="search",
         )
+        decisions.rerank_button(ask, listed["rank"])
         _export(ranking, listed, ask)
     if query.strip():
-        text = state.cached("searchable", state.evidence_key(), _searchable, disk=False)
-        rows = listed[text.str.contains(query.strip().lower(), regex=False).to_numpy()[listed["row"]]]
+        text = state.cached("searchable", (state.evidence_key(), state.labels_key()), _searchable, disk=False)
+        hits = text.str.contains(folded(pd.Series([query.strip()]))[0], regex=False).to_numpy()
+        rows = listed[hits[listed["row"]]]
+        if len(known := text.index[hits & ranking.listed].difference(rows.index)):
+            who = plain(card.some_names(known, _NAMED_MOVES))
+            aside.caption(f"Not ranked, since their answer is already known: {who}. Filter can let them in.")
     if rows.empty:
-        st.info("Nobody matches that search." if query.strip() else "Nobody is on the short list with these choices.")
-        return
-    table = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            f"{decisions.people(len(rows))}. Click a row for details; tick several to decide on all.", width="stretch"
+        st.info(
+            "No candidate matches that search." if query.strip() else "Nobody is on the short list with these choices."
         )
+        return
+    place = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        gaps = " Ranks skip those passed over." * int(not query and rows["rank"].fillna(0).max() > len(rows))
+        st.caption(f"{decisions.people(len(rows))}. Click a row, or tick several.{gaps}", width="stretch")
         pages = -(-len(rows) // _PAGE)
         page = st.pagination(pages, max_visible_pages=5, key=f"page-of-{pages}") if pages > 1 else 1
         decisions.random_control(ask, listed["rank"].dropna())
-    with table:
-        _table(ranking, rows.iloc[(page - 1) * _PAGE : page * _PAGE], ask)
-
-
-def _table(ranking: Ranking, rows: pd.DataFrame, ask: str) -> None:
-    """Streamlit remembers a selection by position, so it is turned into ids at once and put back from them."""
-    ids, memory, key = rows.index, f"picked-{ask}", "ranked"
-
-    def pick() -> None:
-        selection = st.session_state[key]["selection"]
-        positions = [row for row, _ in selection.get("cells", [])] or selection["rows"]
-        st.session_state[memory] = list(ids[positions])
-
-    picked = np.flatnonzero(ids.isin(st.session_state.get(memory, [])))
-    st.session_state[key] = {"selection": {"rows": picked.tolist(), "cells": []}}
-    status = decisions.statuses(ask).reindex(ids).str.capitalize()
-    status = status.fillna(pd.Series("Organisation", ids)[analysis.signals().organisation[rows["row"]]])
-    table = pd.DataFrame({"Rank": rows["rank"], "Name": card.names(ids), "Status": status, "Score": rows["score"]})
-    st.dataframe(
-        table.assign(Why=reasons_for(ranking, rows)).drop(columns=[] if status.notna().any() else "Status"),
-        height=min(len(rows), 8) * 64 + 38,
-        row_height=64,
-        hide_index=True,
-        column_config={
-            "Rank": st.column_config.NumberColumn(width=48),
-            "Name": st.column_config.TextColumn(width=110),
-            "Score": st.column_config.ProgressColumn(
-                min_value=0, max_value=1, format="%.2f", width=80, color=charts.TEAL
-            ),
-            "Why": st.column_config.TextColumn(width=330),
-        },
-        key=key,
-        on_select=pick,
-        selection_mode=["multi-row", "single-cell"],
-        placeholder="",
-        alt="People, best first",
-    )
+    rows = rows.iloc[(page - 1) * _PAGE : page * _PAGE]
+    marks = dict.fromkeys(joined.tolist(), "just joined")
+    marks |= dict.fromkeys(rows.index[analysis.signals().organisation[rows["row"]]], "organisation")
+    marks |= decisions.statuses(ask).to_dict()
+    names = [f"{name}\n({marks[who]})" if who in marks else name for who, name in card.names(rows.index).items()]
+    with place:
+        why = reasons_for(ranking, rows, state.pool())
+        table.show(pd.DataFrame({"Rank": rows["rank"], "Name": names, "Score": rows["score"], "Why": why}), ask)
 
 
 def _export(ranking: Ranking, listed: pd.DataFrame, ask: str) -> None:
-    pool, more = state.pool(), flags(analysis.signals()).join(decisions.export_columns(ask))
+    pool, signals, outreach = state.pool(), analysis.signals(), decisions.export_columns(ask)
+
+    def file(write: Callable[[pd.DataFrame], bytes], rows: pd.DataFrame) -> bytes:
+        return write(export_table(ranking, rows, pool, particulars(pool, signals).join(outreach)))
+
     with st.popover("Export", icon=":material/download:"):
         rows = listed if st.toggle("Everyone, not only the short list") else listed[listed["selected"]]
         name = "-".join(["who-to-ask", *re.findall(r"\w+", ask)])[:80]
         for title, ending, write in (("Excel", "xlsx", to_xlsx), ("CSV", "csv", to_csv)):
             st.download_button(
                 f"{decisions.people(len(rows))} as {title}",
-                partial(lambda write: write(export_table(ranking, rows, pool, more)), write),
+                partial(file, write, rows),
                 f"{name}.{ending}",
                 on_click="ignore",
                 width="stretch",
             )
 
 
-def _moves(chosen: pd.Index, ask: str) -> None:
-    """Say who entered and left the short list when it last changed."""
+def _moves(chosen: pd.Index, ask: str) -> tuple[pd.Index, pd.Index]:
+    """Who entered and who left the short list when it last changed."""
     before, now = st.session_state.get(f"chosen-{ask}", (chosen, chosen))
-    if set(now) != set(chosen):
+    if len(now) != len(chosen) or not now.isin(chosen).all():
         before, now = now, chosen
     st.session_state[f"chosen-{ask}"] = before, now
-    for verb, colour, ids in (("Joined", "green", now[~now.isin(before)]), ("Left", "gray", before[~before.isin(now)])):
-        if len(ids):
-            st.markdown(f":{colour}-badge[{verb}: {len(ids):,}] :small[{plain(card.some_names(ids, _NAMED_MOVES))}]")
+    return now[~now.isin(before)], before[~before.isin(now)]
 
 
 def _searchable() -> pd.Series:
     pool = state.pool()
-    columns = [pool.people[name] for name in ("name", "email", "bio")] + [pool.own[name] for name in pool.own]
-    return sum(("\n" + column.fillna("") for column in columns), pool.people.index.to_series()).str.lower()
+    columns = [pool.people[name] for name in ("name", "email", "bio", *NETWORKS)] + [
+        pool.own[name] for name in pool.own
+    ]
+    return folded(sum(("\n" + column.fillna("") for column in columns), pool.people.index.to_series()))

@@ -5,13 +5,15 @@ import streamlit as st
 from core.evaluation import experts, volunteers
 from core.evaluation.answer import Answer
 from core.experts import Labels
-from core.ranking import Ranking
+from core.ranking import Ranking, Rung
 from core.volunteers import Fit
 from dashboard import analysis, state
 
 
 def volunteers_note(fit: Fit, ranking: Ranking, cause: str) -> None:
     """Judges the ranking's own out-of-fold scores, so it follows α and fits nothing."""
+    if ranking.rung == Rung.NONE:  # the page has already said that there is nothing to learn from
+        return
     key = state.evidence_key(), cause
     rules = state.cached("simple rules", key, lambda: volunteers.rules(analysis.signals(), cause), disk=False)
     _show(volunteers.own_answer(fit.labels, ranking.scores, rules))

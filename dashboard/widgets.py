@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from dashboard import state
+from dashboard import analysis, state
 
 PEOPLE_PAGE = "views/people.py"
 
@@ -18,6 +18,7 @@ def heading(question: str) -> bool:
             st.badge("Fictional sample", color="orange", icon=":material/theater_comedy:")
             if st.button("Use my own list", type="primary", icon=":material/upload:"):
                 st.switch_page(PEOPLE_PAGE)
+    analysis.progress_here()
     if state.pool().people.empty:
         st.info("This project has nobody in it yet.")
         st.page_link(PEOPLE_PAGE, label="Add people", icon=":material/person_add:")

@@ -37,7 +37,7 @@ _SETS = {  # the paper's Table II: its groups, and what each needs
     "Kinds of post (Post_ca)": (("Post_ca",), "posts of several kinds"),
     "Profile sections (Post_in)": (("Post_in",), "LinkedIn profile sections"),
     "Ties to nonprofits (Net)": (("Net",), "follows or reposts"),
-    "Whom they listen to (V)": (("V_Retweeting", "V_Followee"), "bios of accounts followed"),
+    "What is around them (V)": (("V_Retweeting", "V_Followee"), "bios of accounts followed"),
     "Reposted (V_Retweeting)": (("V_Retweeting",), "bios of accounts reposted"),
     "Followed (V_Followee)": (("V_Followee",), "bios of accounts followed"),
 }

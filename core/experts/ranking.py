@@ -65,7 +65,7 @@ def rank_topics(
         ahead = deque(islice(jobs, _TOPICS_AHEAD))
         for number in range(len(topics)):
             if number % 25 == 0:
-                progress(f"Ranking topic {number + 1} of {len(topics)}")
+                progress(f"Ranking topics: {number} of {len(topics)} done")
             ahead.extend(islice(jobs, 1))
             yield ahead.popleft().result()
 
@@ -99,7 +99,10 @@ def check_sources(signals: Signals, settings: Settings) -> None:
         wanted = "; ".join(
             SOURCES[name].title.lower() for name in settings.sources or ("posts", "bio", "answers", "tags")
         )
-        raise InputError(f"There is no text to find experts in. Add at least one of these to the list: {wanted}.")
+        other = " Or use the default method, which reads more." * (settings.sources is not None)
+        raise InputError(
+            f"There is no text to find experts in. Add at least one of these to the list: {wanted}.{other}"
+        )
 
 
 def _from_search(signals: Signals, labels: Labels, topic: str, match: Match) -> Ranking:

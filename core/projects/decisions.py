@@ -50,6 +50,12 @@ def latest(log: pd.DataFrame, ask: str, among: tuple[str, ...] = STATUSES) -> pd
     return rows.drop_duplicates("person_id", keep="last").set_index("person_id")
 
 
+def marks(log: pd.DataFrame, ask: str) -> pd.Series:
+    """By id: the latest status, or for those who have none, the latest thumb."""
+    log = standing(log)
+    return latest(log, ask)["status"].combine_first(latest(log, ask, THUMBS)["status"])
+
+
 def blocked(log: pd.DataFrame) -> pd.Index:
     log = standing(log)
     return pd.Index(log.loc[log["status"] == DO_NOT_CONTACT, "person_id"].unique())

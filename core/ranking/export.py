@@ -35,7 +35,7 @@ def export_table(ranking: Ranking, listed: pd.DataFrame, pool: Pool, more: pd.Da
     parts = ranking.parts.to_numpy(float)[rows].round(DECIMALS) + 0  # adding 0 turns -0 into 0
     parts[listed["score"].isna()] = np.nan
     columns |= dict(zip(ranking.parts, parts.T, strict=True))
-    columns["why"] = reasons_for(ranking, listed[listed["selected"]]).reindex(ids).array
+    columns["why"] = reasons_for(ranking, listed[listed["selected"]], pool).reindex(ids).array
     if more is not None:
         columns |= {name: cells.array for name, cells in more.reindex(ids).items()}
     for name, cells in pool.own.reindex(ids).items():
@@ -46,16 +46,19 @@ def export_table(ranking: Ranking, listed: pd.DataFrame, pool: Pool, more: pd.Da
     return pd.DataFrame(columns, copy=False)
 
 
-def flags(signals: Signals) -> pd.DataFrame:
-    """The export's column that marks organisations, by id."""
-    return pd.DataFrame({"flagged": _spelt(["", "organisation or bot"], signals.organisation.astype(int))}, signals.ids)
+def particulars(pool: Pool, signals: Signals) -> pd.DataFrame:
+    """Columns for every export, by id: who looks like an organisation, and contacts that the user's sheet lacks."""
+    flagged = _spelt(["", "organisation or bot"], signals.organisation.astype(int))
+    return pd.DataFrame({"flagged": flagged}, signals.ids).join(pool.contacts())
 
 
-def reasons_for(ranking: Ranking, listed: pd.DataFrame) -> pd.Series:
+def reasons_for(ranking: Ranking, listed: pd.DataFrame, pool: Pool) -> pd.Series:
     """A sentence for each of these rows of a `shortlist`, by id."""
     rows = listed["row"].to_numpy()
     batches = (rows[start : start + _EXPLAINED_AT_ONCE] for start in range(0, len(rows), _EXPLAINED_AT_ONCE))
-    sentences = pd.Series([text for some in batches for text in why(ranking.explain(some), some)], listed.index, "str")
+    sentences = pd.Series(
+        [text for some in batches for text in why(ranking.explain(some), some, pool)], listed.index, "str"
+    )
     return sentences.mask(listed["score"].isna(), "Nothing is known about them yet.")
 
 

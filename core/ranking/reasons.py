@@ -1,5 +1,7 @@
 """From the named features behind a score to a sentence, and to quotations."""
 
+import re
+import textwrap
 from collections import defaultdict
 
 import numpy as np
@@ -8,11 +10,14 @@ from numpy.typing import ArrayLike
 
 from core.pool import Pool
 from core.signals import SOURCES, Signals
+from core.signals.build import OWN_COLUMNS
+from core.signals.tokens import lemmas_of
 
 _COLUMNS = {"row": int, "part": object, "source": object, "term": object, "label": object, "amount": float}
 _CLAUSES, _TERMS = 3, 3
 _WORTH_SAYING = 0.12  # of the strongest clause
-_QUOTE_LENGTH = 320
+_QUOTE_LENGTH, _EXCERPT_LENGTH = 320, 80
+_Feature = tuple[float, str, str]  # amount, term and label
 
 
 def named_features(*batches: tuple[ArrayLike, ...]) -> pd.DataFrame:
@@ -31,31 +36,44 @@ def named_features(*batches: tuple[ArrayLike, ...]) -> pd.DataFrame:
 def phrase(source: str, labels: list[str]) -> str:
     """For example: writes about “river”, “litter” and “volunteers”."""
     if source not in SOURCES:
-        return labels[0]
+        return " and ".join(labels[:2])
     *rest, last = (SOURCES[source].term.format(label) for label in labels)
     return SOURCES[source].phrase.format(f"{', '.join(rest)} and {last}" if rest else last)
 
 
-def why(named: pd.DataFrame, rows: np.ndarray) -> list[str]:
+def why(named: pd.DataFrame, rows: np.ndarray, pool: Pool) -> list[str]:
     """For each of these rows, one sentence on what raised the score most."""
     raised = named[(named["amount"] > 0) & (named["source"] != "rest")]
     raised = raised.sort_values("amount", ascending=False, kind="stable")
-    raised = raised.assign(clause=raised["source"].where(raised["source"] != "", raised["part"] + " phrases"))
-    groups = raised.groupby(["row", "clause"], sort=False)
-    strongest = raised.assign(total=groups["amount"].transform("sum")).loc[groups.cumcount() < _TERMS]
-    clauses: dict[int, dict[tuple[float, str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
-    columns = (strongest[name].tolist() for name in ("row", "total", "clause", "source", "label"))
-    for row, total, clause, source, label in zip(*columns, strict=True):
-        clauses[row][-total, clause, source].append(label)
-    return [_sentence(clauses[row]) for row in rows.tolist()]
+    columns = [raised[name].tolist() for name in ("row", "part", "source", "term", "label", "amount")]
+    people: dict[int, dict[tuple[str, str], list[_Feature]]] = defaultdict(lambda: defaultdict(list))
+    for row, part, source, term, label, amount in zip(*columns, strict=True):
+        # A clause is on one source, one of the user's columns, or one factor's measures.
+        people[row][source, label.rpartition(": ")[0] if source in OWN_COLUMNS else part].append((amount, term, label))
+    return [_sentence(people[row], pool, row) for row in rows.tolist()]
 
 
-def _sentence(clauses: dict[tuple[float, str, str], list[str]]) -> str:
-    if not clauses:
-        return "Nothing stands out."
-    best = sorted(clauses)[:_CLAUSES]
-    text = "; ".join(phrase(key[2], clauses[key]) for key in best if key[0] <= _WORTH_SAYING * best[0][0])
+def _sentence(clauses: dict[tuple[str, str], list[_Feature]], pool: Pool, row: int) -> str:
+    totals = {key: sum(each[0] for each in features[: _TERMS if key[0] else 2]) for key, features in clauses.items()}
+    said = []
+    for source, subject in sorted(totals, key=lambda key: (-totals[key], key))[:_CLAUSES]:
+        features = clauses[source, subject]
+        if totals[source, subject] < _WORTH_SAYING * max(totals.values()):
+            break
+        features = [each for each in features[:_TERMS] if each[0] >= _WORTH_SAYING * features[0][0]]
+        if source in OWN_COLUMNS and subject in pool.own:
+            said.append(f"{subject}: “{_excerpt(pool.own[subject].iloc[row], [term for _, term, _ in features])}”")
+        else:
+            said.append(phrase(source, [label for _, _, label in features]))
+    text = "; ".join(said) or "nothing stands out"
     return f"{text[0].upper()}{text[1:]}."
+
+
+def _excerpt(cell: str, terms: list[str]) -> str:
+    """The items or sentences of one of the user's cells that hold these terms."""
+    pieces = [piece.strip(' "') for piece in re.split(r"[;,|\n]|:::|[.!?](?:\s|$)", cell)]
+    text = ", ".join(piece for piece in pieces if not set(terms).isdisjoint(lemmas_of(piece))) or cell.strip()
+    return textwrap.shorten(text, _EXCERPT_LENGTH, placeholder="…")
 
 
 def quotations(pool: Pool, signals: Signals, named: pd.DataFrame, row: int, count: int = 3) -> pd.DataFrame:

@@ -33,9 +33,9 @@ SOURCES = {
     "posts": Source("Own posts", "personal", "writes about {}"),
     "bio": Source("Own bio", "personal", "describes themselves with {}"),
     "hashtags": Source("Hashtags", "personal", "uses {}", "#{}"),
-    "answers": Source("Skills and answers", "personal", "is on your list with {}"),
-    "background": Source("Work and background", "demographics", "is on your list with {}"),
-    "tags": Source("Tags and groups", "activators", "is on your list with {}"),
+    "answers": Source("Skills and answers", "personal", "{}", "{}"),
+    "background": Source("Work and background", "demographics", "{}", "{}"),
+    "tags": Source("Tags and groups", "activators", "{}", "{}"),
     "shared": Source("Posts passed on", "activators", "passes on posts about {}"),
     "mentions": Source("Accounts mentioned", "activators", "mentions {}", "@{}"),
     "follows": Source("Accounts followed", "activators", "follows {}", "@{}"),
@@ -61,7 +61,7 @@ _BIOS_OF = {
     "pages": "likes",
     "lists": "listed_in",
 }
-_COLUMNS_OF = ("background", "answers", "tags")
+OWN_COLUMNS = ("background", "answers", "tags")
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,7 +137,7 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
         "profile": habits.profile(people),
         "nonprofits": habits.nonprofit_ties(links.held, nonprofit, described).join(roles),
     }
-    for name in _COLUMNS_OF:
+    for name in OWN_COLUMNS:
         sources[name], measures[name] = own_columns(pool, SOURCES[name].factor)
     measures["background"] = habits.background(people).join(measures["background"])
     return Signals(

@@ -65,7 +65,8 @@ def fit_topics(counts: Counts, count: int, held_out: float = 0.0, seed: int = 0)
     dictionary = Dictionary.from_corpus(held, names)
     judge = CoherenceModel(topics=best.astype(str).tolist(), corpus=held, dictionary=dictionary, coherence="u_mass")
     order = np.argsort(-np.nan_to_num(judge.get_coherence_per_topic(), nan=-99), kind="stable")
-    words = [pd.Series(counts.labels[best[topic]], counts.terms[best[topic]]) for topic in order]
+    labels = counts.labels.str.replace(r"(?s).*: ", "", regex=True)  # less the name of a user's column
+    words = [pd.Series(labels[best[topic]], counts.terms[best[topic]]).drop_duplicates() for topic in order]
     perplexity = _perplexity(matrix[test], beta, random) if len(test) else np.nan
     return Topics(infer(matrix, model.expElogbeta)[:, order], words, perplexity)
 

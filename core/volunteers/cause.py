@@ -13,6 +13,7 @@ from core.volunteers.result import Fit
 
 _BEST_MATCHES, _ENOUGH_UNRELATED = 0.67, 10  # a quantile of the match, and a number of volunteers below it
 _HALVING = 60  # yeses that halve the match's share
+NOBODY = "Nobody shows any sign of caring about that cause. Try other or broader words, or leave it out."
 _MOST = 0.95  # the rest orders people who match equally, or not at all
 
 
@@ -32,8 +33,6 @@ def with_cause(fit: Fit, match: Match) -> Fit:
         notes[0] = "Ranked by how well each person matches the cause. A score is a match, not a probability."
     elif share:
         notes.append("The match with the cause counts in the score too, until you have more answers.")
-    if not (match.found & labels.usable).any():
-        notes.append("Nobody shows any sign of caring about that cause. Try other or broader words.")
     fit = replace(fit, matches=match.found, notes=tuple(notes))
     if not share:
         return fit

@@ -9,6 +9,7 @@ from core.ranking import Rung
 
 FOLDS = 5
 _ENOUGH_NOES = 10
+_SMALL_CLASS = 40
 _BLANK_WEIGHT = 0.5
 
 
@@ -58,12 +59,19 @@ class Folds:
 
     @classmethod
     def of(cls, labels: Labels, repeats: int = 1, seed: int = 0) -> "Folds":
-        """Deal yeses, and then the rest, evenly into folds, `repeats` times over."""
+        """Deal people into folds, `repeats` times over.
+
+        A person's fold is fixed by their row, so that one more reply does not reshuffle everyone's score. Only a
+        small class is dealt out evenly, since chance could put most of it in one fold.
+        """
         random, weights = np.random.default_rng(seed), labels.weights
         held_out = []
         for _ in range(repeats):
-            order = np.lexsort((random.random(len(weights)), ~labels.yes, weights == 0))
-            held_out.append(np.argsort(order)[:, None] % FOLDS == np.arange(FOLDS))
+            place = random.permutation(len(weights))
+            for side in (labels.yes & (weights > 0), ~labels.yes & (weights > 0)):
+                if side.sum() < _SMALL_CLASS:
+                    place[side] = np.argsort(np.argsort(place[side]))
+            held_out.append(place[:, None] % FOLDS == np.arange(FOLDS))
         unseen = np.hstack(held_out) | (weights == 0)[:, None]
         return cls(weights[:, None] * ~unseen, unseen / unseen.sum(axis=1, keepdims=True))
 

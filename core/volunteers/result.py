@@ -17,7 +17,7 @@ CAN_CONTACT = 40  # the length of the short list, until the user says otherwise
 FACTORS = {
     "demographics": "Background (D)",
     "personal": "What they say and do (P)",
-    "activators": "Whom they listen to (V)",
+    "activators": "What is around them (V)",
     "social_pressure": "Shared circles (S)",
 }
 

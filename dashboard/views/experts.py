@@ -1,5 +1,6 @@
 """Who knows about this?"""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -139,6 +140,8 @@ def page() -> None:
     settings = sliders(labels, topic)
     key = keys, topic, searched, repr(settings)
     ranking = state.cached("experts", key, lambda: rank_topic(signals, labels, topic, settings, match), disk=False)
+    # An expert whom the user has just confirmed is still someone to ask.
+    ranking = replace(ranking, known=ranking.known & ~signals.ids.isin(decisions.confirmed(topic)))
     listed = shortlist(ranking, top, None, filters.include_known, filters.allowed)
 
     matches = ranking.matches & ranking.listed
@@ -146,8 +149,12 @@ def page() -> None:
         st.warning(plain(" ".join(ranking.notes)), icon=":material/search_off:")
         return
     notes = ranking.notes or [how_it_learned(ranking, labels, topic)]
-    st.caption(f":primary-badge[{ranking.rung.capitalize()}] {plain(' '.join(notes))}")
-    trust.experts_note(labels, ranking)
+    with st.container(gap="xsmall"):
+        st.caption(f":blue-badge[{ranking.rung.capitalize()}] {plain(' '.join(notes))}")
+        if ranking.rung != Rung.NONE:
+            trust.experts_note(labels, ranking)
+        if (count := listed["selected"].sum()) < top:
+            st.caption(f"Only {count:,} of the {top:,} you need show evidence. For more, add to the related terms.")
     best = np.flatnonzero(matches & ~signals.organisation)
     best = best[np.argsort(-ranking.scores[best], kind="stable")[:PEOPLE_SUMMED]]
     titles = {f"from_{name}": SOURCES[name].title for name in signals.sources}
@@ -159,9 +166,12 @@ def page() -> None:
 
 
 def how_it_learned(ranking: Ranking, labels: Labels, topic: str) -> str:
-    experts = decisions.people(labels.yes[:, labels.column(topic)].sum())
+    yes, no = (marks[:, labels.column(topic)].sum() for marks in (labels.yes, labels.no))
+    marked = [
+        f"{decisions.people(n)} marked as {what}" for n, what in ((yes, "knowing it"), (no, "not knowing it")) if n
+    ]
     meaning = "the chance of being one too" if ranking.rung == Rung.FULL else "a ranking, not a probability"
-    return f"Learned from the topic's name and from {experts} marked as knowing it. The score is {meaning}."
+    return f"Learned from the topic's name and from {' and '.join(marked)}. The score is {meaning}."
 
 
 if heading("Who knows about this?"):

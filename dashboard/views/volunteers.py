@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -9,6 +10,7 @@ from core.projects import VOLUNTEERING
 from core.ranking import Rung, shortlist
 from core.signals.search import search
 from core.volunteers import CAN_CONTACT, FACTORS, Fit, curves, with_cause
+from core.volunteers.cause import NOBODY
 from core.volunteers.peers import Peers
 from dashboard import analysis, card, charts, results, state, trust
 from dashboard.widgets import heading, kept
@@ -59,12 +61,14 @@ def page() -> None:
             kept(
                 partial(st.number_input, value=None, min_value=0.1, max_value=99.0, step=1.0, format="%.1f"),
                 *("Out of 100 people you ask, how many say yes?", "base rate", None),
-                help="The base rate. It moves scores up or down to fit, for when your labelled people are not typical.",
-                placeholder="As in my labels",
+                help="The base rate. It moves scores up or down to fit, if past answers are not typical.",
+                placeholder="As on my list",
                 disabled=fit.labels.rung == Rung.NONE,
             )
             st.button(
-                f"Put α back to what your labels support ({fit.alpha:g})", on_click=state.remember, args=("alpha", None)
+                f"Reset the weight on shared circles to what suits your list ({fit.alpha:g})",
+                on_click=state.remember,
+                args=("alpha", None),
             )
     if cause:
         fit = with_cause(fit, analysis.staged("cause", cause, lambda _: search(signals, cause), disk=False))
@@ -86,8 +90,11 @@ def page() -> None:
     notes = [*ranking.notes, *([f"α is off: {fit.alpha_off[0].lower()}{fit.alpha_off[1:]}"] if fit.alpha_off else [])]
     if ranking.everyone_known:
         notes.append("Everyone is labelled, so everyone is ranked, each without their own label.")
-    st.caption(f":primary-badge[{ranking.rung.capitalize()}] {' '.join(notes)}")
-    trust.volunteers_note(fit, ranking, cause)
+    with st.container(gap="xsmall"):
+        st.caption(f":blue-badge[{ranking.rung.capitalize()}] {' '.join(notes)}")
+        trust.volunteers_note(fit, ranking, cause)
+        if cause and not np.any(ranking.matches, where=ranking.listed):
+            st.warning(NOBODY)
     tabs = {"Curves": partial(draw_curves, fit, alpha, gamma)}
     results.show(ranking, listed, VOLUNTEERING, FACTORS, tabs, partial(about, fit))
 

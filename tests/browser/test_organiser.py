@@ -55,8 +55,7 @@ def test_from_an_unlabelled_capture_to_a_draft(app, tmp_path):
 
     card = app.locator(".st-key-card-name")
     expect(card).to_have_text(found[0])
-    app.get_by_role("tab", name="Decide").click()
-    press(app, "Does not know the topic")
+    press(app, "Does not")
     press(app, "Re-rank")
     expect(card).not_to_have_text(found[0])
     settle(app)

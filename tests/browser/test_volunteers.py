@@ -35,6 +35,38 @@ def test_sliders_move_the_list_but_not_the_selection(app):
         expect(app.get_by_test_id("stPlotlyChart")).to_have_count(charts)
 
 
+def test_a_decision_lands_only_on_the_people_picked_for_it(app):
+    def tick(row):
+        app.locator(".st-key-ranked .dvn-scroller").click(position={"x": 16, "y": 60 + 64 * row})
+        settle(app)
+
+    def record(status):
+        app.get_by_text(status, exact=True).click()
+        app.get_by_role("button", name="Record").click()
+        settle(app)
+
+    names = table_names(app)
+    click_row(app, 0)
+    for _ in range(2):
+        app.keyboard.press("ArrowDown")
+        app.wait_for_timeout(300)
+        settle(app)
+    assert card_name(app) == names[2]
+    tick(0)
+    tick(1)
+    record("Said yes")
+    tick(3)
+    app.get_by_role("tab", name="Decide").click()
+    record("Said no")
+    statuses = pd.read_csv(download(app, "as CSV"))["outreach_status"].fillna("")
+    assert statuses.tolist()[:5] == ["said yes", "said yes", "", "said no", ""]
+
+    app.get_by_role("button", name="Re-rank").click()
+    expect(app.get_by_text("What moved")).to_be_visible()
+    type_in(app, "Search", names[0].upper())
+    expect(app.get_by_text("their answer is already known")).to_be_visible()
+
+
 def test_a_switched_off_topic_is_kept_and_changes_the_ranking(app):
     before = pd.read_csv(download(app, "as CSV"))["score"]
     visit(app, "Topics")
@@ -71,3 +103,10 @@ def test_hostile_text_stays_text_from_upload_to_download(app, tmp_path):
     assert trap not in asked
     assert set(pd.read_csv(download(app, "as CSV"))[hostile]) == {"'=1+1"}
     assert set(pd.read_excel(download(app, "as Excel"), engine="calamine")[hostile]) == {"=1+1"}
+
+    click_row(app, 1)
+    app.get_by_role("combobox", name="Project").click()
+    app.get_by_role("option", name="Sample").click()
+    expect(app.get_by_text("Fictional sample")).to_be_visible()
+    settle(app)
+    assert card_name(app) == table_names(app)[0]

@@ -15,9 +15,11 @@ def page():
     people = state.pool().people
     ranks = people.index.difference(decisions.skipped("water")).to_series().rank()
     decisions.rerank_button("water", ranks)
+    decisions.thumbs("water", ranks.head(1))
+    decisions.what_moved("water", ranks)
     decisions.controls("water", ranks.head(1))
     decisions.random_control("water", ranks)
-    st.session_state["random"] = list(decisions.random_picks("water"))
+    st.session_state["random"] = list(decisions.pinned("water"))
 
 
 def tab():
@@ -51,7 +53,7 @@ def test_when_the_last_project_is_damaged_another_opens_and_says_so(project, clu
 
 def test_the_first_launch_opens_the_sample_which_can_be_reset():
     app = tab()
-    press(app, "Knows the topic")
+    press(app, "Knows it")
     assert len(projects.open_project("sample").log()) == 1
     press(app, "Reset the sample")
     assert app.title[0].value.startswith("Sample") and projects.open_project("sample").log().empty
@@ -61,7 +63,7 @@ def test_a_rerank_shows_what_moved(project):
     project.decide("water", {"007": 1}, "contacted")
     app = tab()
     assert not app.dataframe
-    press(app, "Re-rank with your decisions on 1 person")
+    press(app, "Re-rank (1)")
     moves = app.dataframe[0].value
     assert moves.loc["b"].tolist() == ["Bo Berg", 2, 1] and moves["Now"].isna()["007"]
     app.number_input("random-count").set_value(2)

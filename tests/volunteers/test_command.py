@@ -57,6 +57,12 @@ def test_three_people_get_a_ranking(rank, labels, count):
     assert "rough guide" in notes
 
 
+def test_reasons_quote_the_users_cells(rank):
+    people = "person_id,Skills\n1,Chess; Food bank driving; Piano\n2,Rowing\n3,Knitting\n"
+    rows, _ = rank("--cause", "food bank", people=people)
+    assert rows["why"][0] == "Skills: “Food bank driving”."
+
+
 def test_posts_of_unknown_people_are_reported(rank):
     rows, notes = rank(people="person_id\n1\n2\n", posts="person_id,text\n1,Hello river\n9,Who am I\n")
     assert rows["score"].notna().tolist() == [True, False]

@@ -141,6 +141,12 @@ def test_do_not_contact_leaves_learning_and_the_list(sample, sample_signals):
     assert not shortlist(ranking, include_known=True).index.isin(yes.index[yes]).any()
 
 
+def test_one_more_opt_out_hardly_moves_the_rest(sample, sample_signals):
+    blank = sample.people.index[sample.people["volunteer"].isna()][0]
+    fewer = sample.labelled(do_not_contact=pd.Series("yes", [blank]).reindex(sample.people.index))
+    assert np.abs(fit(fewer, sample_signals).scores(0) - fit(sample, sample_signals).scores(0)).mean() < 0.003
+
+
 def test_peers_are_volunteers_other_than_the_person(sample, sample_signals):
     yes = (sample.people["volunteer"] == "yes").to_numpy()
     peers, row = Peers(sample_signals, yes), np.flatnonzero(yes)[0]
