@@ -179,10 +179,10 @@ def show_lookup(ask: str) -> None:
             decisions.person_panel(ask, person)
 
 
-st.title("Outreach")
-st.caption("Whom have you asked, and what came of it?")
-with st.container():  # Always there, so that the button's coming and going does not redraw the table.
+with st.container(horizontal=True, vertical_alignment="center"):  # Beside the title, it never shifts the table.
+    st.title("Outreach", anchor=False, width="stretch")
     decisions.rerank_button()
+st.caption("Whom have you asked, and what came of it?")
 asks = [VOLUNTEERING, *sorted(set(log["ask"]) - {VOLUNTEERING})]
 ask = VOLUNTEERING
 if len(asks) > 1:

@@ -49,4 +49,4 @@ def only_experts(home):
 
 def test_a_list_with_only_known_experts_opens_on_them(only_experts, app):
     visit(app, "Accuracy")
-    expect(app.get_by_role("heading", name="of your 15 known experts")).to_be_visible()
+    expect(app.get_by_role("radio", name="Experts")).to_be_checked()
