@@ -115,7 +115,7 @@ def time_pages(browser: Browser, pool: Path, home: str) -> None:
     shares = (0.3, 0.7, 0.5, 0.2, 0.6)
     with launched(browser, home, "first launch to ranked sample") as page:
         go("People")()
-        page.get_by_role("tab", name="Open a large pool").click()
+        page.get_by_role("tab", name="Open a large list").click()
         page.get_by_role("textbox", name="Path of a folder").fill(str(pool.resolve()))
         report("read", page.get_by_role("button", name="Open", exact=True).click)
         report("save", page.get_by_role("button", name="Start a project with these people").click)

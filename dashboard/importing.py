@@ -43,7 +43,7 @@ def is_pending() -> bool:
 def choose_files() -> None:
     """The three ways in. Whatever is given is read at once, and waits for `review`."""
     turn, sources = st.session_state.setdefault(_ROUND, 0), list[Path | File]()
-    files, paste, path = st.tabs(["Upload files", "Paste handles", "Open a large pool"])
+    files, paste, path = st.tabs(["Upload files", "Paste handles", "Open a large list"])
     with files:
         uploads = st.file_uploader(
             "A spreadsheet of people as your CRM, mailing list or form exports it; or saved social media posts",

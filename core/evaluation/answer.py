@@ -93,12 +93,12 @@ class Answer:
         if sum(ask.yes.sum() for ask in asks) < ENOUGH:
             have = f"and there {'is' if known == 1 else 'are'} {known or 'none'}" if self.asks else "five in one field"
             need = f"it takes {ENOUGH} known {self.noun} with evidence, {have}"
-            return f"There are too few labels to tell whether this ranking is any good: {need}."
+            return f"There are too few known people to tell whether this ranking is any good: {need}."
         aucs = {way: self.auc(way) for way in asks[0].scores}
         for rule in sorted(aucs.keys() - {MODEL}, key=lambda rule: (-aucs[rule], rule)):
             if aucs[MODEL] - aucs[rule] <= _ONE_SIDED_Z * self._error(rule):
                 verdict = "no better" if aucs[MODEL] <= aucs[rule] else "not clearly better"
-                return f"On your own labels, this ranking is {verdict} than {_RULES[rule]}."
+                return f"On your own list, this ranking is {verdict} than {_RULES[rule]}."
         return None
 
     def verdict(self) -> str:

@@ -58,7 +58,7 @@ def first_answer(
         return Answer([], "experts")
     fold, scores = deal(labels, FOLDS, seed=1), np.zeros((len(topics), len(signals.ids)))
     for number in range(FOLDS):
-        progress(f"Ranking with a fifth of the labels hidden: {number + 1} of {FOLDS}")
+        progress(f"Ranking with a fifth of the known experts hidden: {number + 1} of {FOLDS}")
         rankings = list(rank_topics(signals, labels.hiding(fold == number), topics, settings))
         for each, ranking in zip(scores, rankings, strict=False):
             each[fold == number] = ranking.scores[fold == number]
@@ -67,7 +67,7 @@ def first_answer(
         for each, ranking in zip(scores, rankings, strict=False)
     ]
     notes = ["Each person was scored with their own fields hidden."]
-    notes += ["People without a label count as noes, though some are experts."] * (labels.completeness < 0.5)
+    notes += ["People with no known expertise count as noes, though some are experts."] * (labels.completeness < 0.5)
     return Answer(asks, "experts", all(ranking.rung == Rung.FULL for ranking in rankings), tuple(notes))
 
 

@@ -26,9 +26,9 @@ def rules(signals: Signals, cause: str = "") -> dict[str, np.ndarray]:
 def own_answer(labels: Labels, scores: np.ndarray, simple: dict[str, np.ndarray]) -> Answer:
     """Judge scores that were made without each person's own label. With yeses only, blanks count as noes."""
     judged = labels.usable if labels.rung == Rung.NONE else labels.weights > 0
-    notes = [f"It was tried on {judged.sum():,} people, each scored without their own label."]
+    notes = [f"It was tried on {judged.sum():,} people, each scored with their own answer hidden."]
     if labels.rung == Rung.FEW:
-        notes.append("People without a label count as noes, though some would say yes.")
+        notes.append("People with no answer count as noes, though some would say yes.")
     if unseen := (labels.yes & ~labels.usable).sum():
         notes.append(f"Known volunteers with no evidence, whom no ranking can reach, are left out: {unseen:,}.")
     ask = Ask.of("volunteering", labels.yes, judged, scores, simple)
@@ -52,7 +52,7 @@ def first_answer(
         return replace(own_answer(labels, scores, simple), calibrated=False)
     for number, weights in enumerate(Folds.of(labels, seed=_OUTER_SEED).weights.T, 1):
         if (hidden := (labels.weights > 0) & (weights == 0)).any():
-            progress(f"Ranking with a fifth of the labels hidden: {number} of {FOLDS}")
+            progress(f"Ranking with a fifth of the answers hidden: {number} of {FOLDS}")
             blanked = pool.labelled(volunteer=pool.people["volunteer"].mask(hidden))
             # The labels' own share of yeses is what the scores are checked against.
             scores[hidden] = scored(fit_volunteers(blanked, signals, replace(settings, base_rate=None)))[hidden]

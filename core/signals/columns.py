@@ -13,6 +13,7 @@ from core.signals.tokens import content_words, lemmas_of
 from core.signals.wordlists import SENSITIVE
 
 _SHORT_ANSWER = 20
+_HOUSEHOLD = r"(?i)^(?:\S+ ){1,5}household\s*$"
 
 
 def sensitive_tags(pool: Pool, column: str) -> list[str]:
@@ -28,7 +29,9 @@ def own_columns(pool: Pool, factor: str) -> tuple[Counts, pd.DataFrame]:
     measures = pd.DataFrame(index=pd.RangeIndex(len(pool.own)))
     for column in sorted(name for name, under in pool.evidence.items() if under == factor):
         cells = without_tags(pool.scored(column), sensitive_tags(pool, column))
-        cells = cells.str.strip().replace("", np.nan).reset_index(drop=True)
+        # A CRM files private people under "Lee Household", and a surname is no evidence.
+        cells = cells.str.strip().mask(cells.str.contains(_HOUSEHOLD, na=False)).replace("", np.nan)
+        cells = cells.reset_index(drop=True)
         numbers = pd.to_numeric(cells.str.replace(r"[$£€,% ]", "", regex=True), errors="coerce").astype(float)
         numbers = numbers.where(np.isfinite(numbers))
         if numbers.nunique() > 2 and numbers.count() >= 0.9 * cells.count():

@@ -22,6 +22,7 @@ _FALSE_FRIEND, _COMPANION = 1.5, 2.5  # how many times likelier than chance a wo
 _MOST_COMPANIONS, _ENOUGH_TEXTS = 20, 30
 _TEXTS_READ = 2000
 _IN_FIELD, _FIELD_LIFT = 0.28, 0.11  # the cosine from which a word counts, and what is added to make it a weight
+_LOPSIDED = 0.25
 _OVERLAP = 0.6  # what is left of a cosine between words that are merely spelt alike
 # Lemmas that say what is offered or to whom, and so leave the field to the rest of the phrase. Model-labelled.
 _GENERIC = {"advice", "aid", "assistance", "expert", "help", "issue", "lesson", "people", "project", "rescue"}
@@ -93,7 +94,8 @@ def field_weights(index: Index, phrase: str, struck: Collection[str]) -> np.ndar
     query, own = Meanings(spelt), index.own_meanings
     directions = [query.lengths @ query.vectors, in_their_fields(pd.Index(spelt)).vectors]
     cosines = own.vectors @ broadened(np.vstack(directions)).T
-    alike = (cosines[:, 0] + cosines[:, 1:].min(axis=1)) / 2
+    # A word that is much nearer to one of the typed words, as “swim” is to “water”, belongs to that word alone.
+    alike = (cosines[:, 0] + cosines[:, 1:].min(axis=1)) / 2 - _LOPSIDED * np.ptp(cosines[:, 1:], axis=1)
     near = np.flatnonzero(alike > _IN_FIELD)
     forms = np.array([any(_same_stem(word, other) for word in lemmas) for other in index.words[index.own[near]]], bool)
     alike = alike[near] * np.where(forms, len(lemmas) == 1, np.where(own.overlap(query)[near], _OVERLAP, 1))

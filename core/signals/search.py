@@ -1,7 +1,8 @@
 """Find who has to do with a typed topic or cause, without labels.
 
 Texts are matched by the typed words and by related ones. Then the accounts, hashtags and words that the best matches
-share most distinctively are added, which sharpens the order but makes nobody `found`.
+share most distinctively are added, which sharpens the order. They make someone `found` only by lifting them above
+most of those who are.
 """
 
 import re
@@ -95,6 +96,8 @@ def search(
     boost = np.clip(available.mean() * inverse(available), 1, 4) ** 0.3
     total = _total(evidence, people)
     scale = -np.expm1(-total * boost) * inverse(total)
+    if (found & eligible).any():  # experts often do not name their field, and must not lose to those who merely do
+        found |= total * scale > np.median((total * scale)[found & eligible])
     evidence = [each.scaled(scale) for each in evidence]
     parts = {name: _total([each for each in evidence if each.source == name], people) for name in features.sources}
     typed = {*lemmas_of(" ".join([*phrases, *added])), *(term.lstrip("@#") for term in [*phrases, *added])}
@@ -126,7 +129,8 @@ def _tidy(terms: Iterable[str]) -> list[str]:
 
 def _in_texts(index: Index, weights: np.ndarray, own_weights: np.ndarray) -> tuple[list[Evidence], np.ndarray]:
     """The evidence in texts on the topic, and roughly how many clear cases each person has."""
-    evidence, shown = [], np.zeros(len(index.features.present))
+    evidence = []
+    shown, said = np.zeros((2, len(index.features.present)))
     writes = index.features.present[:, np.isin(index.features.sources, "posts")].any(axis=1)
     for texts in index.texts:
         rows, columns, relevance = on_topic(texts, own_weights if texts.own else weights)
@@ -144,14 +148,14 @@ def _in_texts(index: Index, weights: np.ndarray, own_weights: np.ndarray) -> tup
                 # Where there are posts to go by, a guess at the field orders people but selects nobody.
                 sure_rows, _, sure = on_topic(texts, weights)
                 sure = np.bincount(sure_rows, row_sums(sure), len(count))
-                scale, shown = np.ones(len(count)), shown + (np.where(writes, sure, count) > _OWN_WORDS_CLEAR)
+                scale, said = np.ones(len(count)), said + np.where(writes, sure, count)
             else:
                 # Writing a lot makes chance hits likelier, but experts do write a lot, so it is half allowed for.
                 scale = 1 / (count + np.sqrt(usual * chance) + (_HALF / 2 if source == "lists" else _HALF))
                 clear = binary(held) @ np.where(strength > CLEAR, strength, 0)
                 shown += clear if source in ("posts", "lists") else (clear > chance) * (source != "shared") * clear / 6
             evidence.append(Evidence(source, amounts, terms, labels).scaled(WORTH[source] * scale))
-    return evidence, shown
+    return evidence, shown + (said > _OWN_WORDS_CLEAR)
 
 
 def _in_names(

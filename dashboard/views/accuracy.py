@@ -129,6 +129,7 @@ def studies_tab(job: Job) -> list[Finding]:
             if not st.button("Run the studies", icon=":material/science:"):
                 return []
         slot.empty()
+    analysis.progress_here()
     findings = analysis.staged(name, state.labels_key(), job.studies)
     state.remember(name, now)
     for finding in findings:

@@ -85,7 +85,7 @@ def test_pasted_handles_and_a_pool_opened_from_its_path(app):
     press(app, "Start a project with these people")
     expect(app.get_by_role("status").filter(has_text="bring no evidence without a file")).to_be_visible()
     app.get_by_text("Add people or files").click()
-    app.get_by_role("tab", name="Open a large pool").click()
+    app.get_by_role("tab", name="Open a large list").click()
     app.get_by_role("textbox", name="Path of a folder").fill(f'"{sample_data.FOLDER}"')
     app.get_by_role("button", name="Read it").click()
     expect(app.get_by_text("602 people")).to_be_visible()

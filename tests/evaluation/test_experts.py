@@ -56,7 +56,7 @@ def test_with_shuffled_labels_nothing_does_better_than_luck(guild):
 
 def test_the_command(tmp_path):
     words = ["evaluate", "experts", str(sample_data.FOLDER), "--out", str(tmp_path / "out.json")]
-    assert "too few labels" in str(CliRunner().invoke(app, [*words, "--topic", "basket weaving"]).exception)
+    assert "too few known people" in str(CliRunner().invoke(app, [*words, "--topic", "basket weaving"]).exception)
     assert CliRunner().invoke(app, [*words, "--group-by", "gender"]).exit_code == 0
     figures = json.loads((tmp_path / "out.json").read_text())
     assert figures["auc"] > 0.7 and "fields" in figures["answer"]

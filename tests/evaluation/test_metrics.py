@@ -67,7 +67,7 @@ def test_the_verdict():
     assert "no better than asking the most active" in answer(*draw(0, strength=0)).doubt()
     yes, scores, _ = draw(0)
     assert "not clearly better" in answer(yes, scores + 0.01 * yes, draw(1)[1] * 0.3 + scores + 0.03 * yes).doubt()
-    assert "too few labels" in answer(*draw(0, people=20, strength=9)).doubt()
+    assert "too few known people" in answer(*draw(0, people=20, strength=9)).doubt()
     assert "too few others" in answer(np.ones(30, bool), np.arange(30), np.arange(30)).doubt()
 
 

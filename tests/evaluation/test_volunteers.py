@@ -97,7 +97,7 @@ def test_the_command_writes_figures_and_a_report_without_names(sample, tmp_path)
 def test_bad_input_is_refused_and_writes_nothing(tmp_path):
     people, out = tmp_path / "list.csv", tmp_path / "out.html"
     people.write_text("name,email,bio,volunteer\nAnn,a@x.org,Keen gardener,yes\nBo,b@x.org,Bus driver,\n")
-    assert "too few labels" in str(evaluate(people, "--out", out).exception)
+    assert "too few known people" in str(evaluate(people, "--out", out).exception)
     assert 'no column "age"' in str(evaluate(people, "--out", out, "--group-by", "age").exception)
     assert ".html or .json" in str(evaluate(people, "--out", tmp_path / "out.pdf").exception)
     assert not out.exists()
