@@ -117,7 +117,8 @@ def time_pages(browser: Browser, pool: Path, home: str) -> None:
         go("People")()
         page.get_by_role("tab", name="Open a large list").click()
         page.get_by_role("textbox", name="Path of a folder").fill(str(pool.resolve()))
-        report("read", page.get_by_role("button", name="Open", exact=True).click)
+        settle(page)
+        report("read", partial(page.keyboard.press, "Enter"))
         report("save", page.get_by_role("button", name="Start a project with these people").click)
         report("first ranking", go("Volunteers"))
         if "volunteers" in labels_of(pool):

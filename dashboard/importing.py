@@ -12,7 +12,6 @@ import streamlit as st
 import sample_data
 from core.errors import InputError
 from core.pool import NETWORKS
-from core.projects.preview import erased_among
 from core.readers import File, Found, Imported, assemble, find, pasted
 from core.readers.files import MAX_UPLOAD_BYTES, MEGABYTE, within
 from core.wording import network_name
@@ -135,7 +134,7 @@ def _outcome(pending: Pending) -> Imported:
 def _summary(result: Imported) -> str:
     people, before = result.pool.people, 0
     if not state.is_sample():
-        people, before = people.drop(erased_among(state.project(), result.pool)), len(state.stored_pool().people)
+        people, before = people.drop(state.project().erased_among(result.pool)), len(state.stored_pool().people)
     text = f"Your list will hold **{decisions.people(len(people))}**"
     text += f", {len(people) - before:,} of them new. " if before else ". "
     text += f"Known volunteers: **{(people['volunteer'] == 'yes').sum():,}**. "

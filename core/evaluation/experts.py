@@ -21,8 +21,10 @@ def rules(signals: Signals, topic: str) -> dict[str, np.ndarray]:
 
 
 def judged(labels: Labels, column: int) -> np.ndarray:
-    """Once most people are labelled, only they are judged. Until then, blanks count as noes."""
-    return (labels.labelled | labels.no[:, column] | (labels.completeness < 0.5)) & ~labels.left_out
+    """Once most people are labelled, only they are judged. Until then, or if they all have it, blanks are noes."""
+    answered = labels.labelled | labels.no[:, column]
+    enough = labels.completeness >= 0.5 and (answered & ~labels.yes[:, column]).any()
+    return (answered | (not enough)) & ~labels.left_out
 
 
 def fields(labels: Labels) -> list[int]:

@@ -166,6 +166,13 @@ class Project:
             mark, marks = _marker(db), _erased(db)
         return lambda address: bool(marks) and mark("address", address.strip().lstrip("@").lower()) in marks
 
+    def erased_among(self, pool: Pool) -> pd.Index:
+        """The people of `pool` whom `save_pool` would leave out, because they were erased from this project."""
+        with records.transaction(self.folder) as db:
+            old, erased, mark = self._stored(db).people, _erased(db), _marker(db)
+        kept = erasure.without_erased(Pool.of(pool.people), old, erased, mark, searched=True) if erased else pool
+        return pool.people.index.difference(kept.people.index)
+
     def _facts(self) -> dict[str, Any]:
         with records.transaction(self.folder) as db:
             return records.values(db, "facts")

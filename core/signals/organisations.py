@@ -9,8 +9,9 @@ _NAME = (
     r"|news|gazette|times|daily|weekly|journal|magazine|radio|bulletin|digest|updates|alerts|feed|bot|official)\b"
 )
 _BIO = (
-    r"\b(?:official (?:account|page|feed|twitter)|registered charity|automated|auto-?post\w*|unofficial bot"
-    r"|i(?:'m| am) a bot|rss|our mission|follow us|contact us|join us|visit us|breaking news|latest (?:news|headlines|updates))\b"
+    r"\b(?:official (?:account|page|feed|twitter)|registered charity|automated|auto-?post\w*"
+    r"|unofficial bot|i(?:'m| am) a bot|rss|our mission|follow us|contact us"
+    r"|join us|visit us|breaking news|latest (?:news|headlines|updates))\b"
     r"|^(?:we(?:'re)?|news (?:and|from|about)|headlines|an? (?:non-?profit|charity|bot)(?: that| for|[.,]))\s"
 )
 _FEED_POSTS = 20

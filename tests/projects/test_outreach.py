@@ -3,7 +3,6 @@ import pandas as pd
 from core import projects
 from core.pool import Pool
 from core.projects import decisions, outreach
-from core.projects.preview import erased_among
 
 
 def mixed():
@@ -38,7 +37,7 @@ def test_a_thumbs_up_is_shortlisted_until_it_has_a_status_and_is_exported_with_i
 
 
 def test_the_preview_leaves_out_whom_the_save_does(project, club):
-    assert erased_among(project, club).empty
+    assert project.erased_among(club).empty
     project.erase("b")
-    assert list(erased_among(project, club)) == ["b"]
+    assert list(project.erased_among(club)) == ["b"]
     assert project.save_pool(club) == 1
