@@ -91,8 +91,16 @@ def table_names(page: Page) -> list[str]:
 
 
 def click_row(page: Page, row: int) -> None:
-    page.locator(".st-key-ranked .dvn-scroller").click(position={"x": 130, "y": 60 + 64 * row})
+    press_row(page, row)
     settle(page)
+
+
+def press_row(page: Page, row: int, x: int = 130) -> None:
+    """Point at a row of the ranked table and click, at a human's pace."""
+    table = page.locator(".st-key-ranked .dvn-scroller")
+    table.hover(position={"x": x, "y": 60 + 64 * row})
+    page.wait_for_timeout(100)
+    table.click(position={"x": x, "y": 60 + 64 * row}, delay=60)
 
 
 def card_name(page: Page) -> str:

@@ -19,7 +19,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.browser import WHOTOASK, chromium, dashboard, settle
+from benchmarks.browser import WHOTOASK, chromium, dashboard, press_row, settle
 
 _TOPICS = ("water", "tax law", "marketing", "software design", "health care")
 # From the user's last key or click to the frame after the page has finished running.
@@ -64,7 +64,7 @@ def time_commands(pool: Path, baseline: str | None, folder: str) -> None:
 def launched(browser: Browser, home: str, what: str) -> Iterator[Page]:
     """Start the dashboard, and report the time from the command to a ranked table."""
     with browser.new_page(viewport={"width": 1366, "height": 900}) as page:
-        page.set_default_timeout(1_800_000)
+        page.set_default_timeout(600_000)
         page.add_init_script(_STOPWATCH)
         start = time.perf_counter()
         with dashboard({"WHOTOASK_HOME": home}) as address:
@@ -102,9 +102,6 @@ def time_pages(browser: Browser, pool: Path, home: str) -> None:
         page.get_by_label("Topic", exact=True).fill(topic)
         page.keyboard.press("Enter")
 
-    def pick(row: int) -> None:
-        page.locator(".st-key-ranked .dvn-scroller").click(position={"x": 130, "y": 60 + 64 * row})
-
     def report(what: str, *actions: Callable[[], object]) -> None:
         timed(page, f"{pool.name}: {what}", actions)
 
@@ -124,7 +121,7 @@ def time_pages(browser: Browser, pool: Path, home: str) -> None:
         if "volunteers" in labels_of(pool):
             report("α slider", *(partial(slide, "(α)", share) for share in shares))
         report("γ slider", *(partial(slide, "(γ)", share / 4) for share in shares))
-        report("open a card", *(partial(pick, row) for row in range(1, 5)))
+        report("open a card", *(partial(press_row, page, row) for row in range(1, 5)))
         report("first visit to Experts", go("Experts"))
         if "experts" in labels_of(pool):
             report("expert slider", *(partial(slide, "(γ)", share) for share in shares))

@@ -1,5 +1,6 @@
 """The `whotoask` command: with no more words, it opens the dashboard."""
 
+import gc
 import sys
 import threading
 from importlib.resources import files
@@ -39,6 +40,7 @@ def dashboard(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # the default spends a fifth of start-up looking for garbage among new modules
     try:
         app()
     except InputError as error:

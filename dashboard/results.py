@@ -94,18 +94,26 @@ def show(
                 who = plain(card.some_names(ids, _NAMED_MOVES))
                 st.markdown(f":{colour}-badge[{verb}: {len(ids):,}] :small[{who}]")
         decisions.what_moved(ask, ranks)
-    picked = [person for person in table.picks(ask).people if person in listed.index]
-    picked = picked or list(chosen.index[:1])
     with right.container(border=True):
-        if len(picked) == 1:
-            card.show(ranking, listed.loc[picked], ask, titles, about)
-        elif picked:
-            st.subheader(f"{len(picked):,} people", anchor=False)
-            st.text(card.some_names(pd.Index(picked), 12))
-            decisions.thumbs(ask, ranks[picked])
-            decisions.controls(ask, ranks[picked])
-        else:
-            st.write("Pick someone under **Everyone** to see what is known about them.")
+        _panel(ranking, listed, ask, titles, about)
+
+
+@st.fragment(key=table.PANEL)
+def _panel(
+    ranking: Ranking, listed: pd.DataFrame, ask: str, titles: Mapping[str, str], about: Callable[[int], None]
+) -> None:
+    """The card of the picked person, at first the best; or what can be decided on several at once."""
+    picked = [person for person in table.picks(ask).people if person in listed.index]
+    picked = picked or list(listed.index[listed["selected"]][:1])
+    if len(picked) == 1:
+        card.show(ranking, listed.loc[picked], ask, titles, about)
+    elif picked:
+        st.subheader(f"{len(picked):,} people", anchor=False)
+        st.text(card.some_names(pd.Index(picked), 12))
+        decisions.thumbs(ask, listed.loc[picked, "rank"])
+        decisions.controls(ask, listed.loc[picked, "rank"])
+    else:
+        st.write("Pick someone under **Everyone** to see what is known about them.")
 
 
 def _explaining_once(ranking: Ranking) -> Ranking:

@@ -12,6 +12,7 @@ import streamlit as st
 from dashboard import charts
 
 _KEY = "ranked"
+PANEL = "picked"  # the key of the fragment that shows the picked people
 _ROW_HEIGHT, _ROWS, _WHY_LENGTH = 64, 8, 135
 
 
@@ -48,10 +49,12 @@ def show(rows: pd.DataFrame, ask: str) -> None:
         if _KEY not in st.session_state:  # the project has just been switched
             return
         ticked, now = _selection()
-        if now and now != cells:
+        if now and (ids[now[0][0]], now[0][1]) != (held.clicked, held.column):
             held.clicked, held.column, held.ticked = ids[now[0][0]], now[0][1], []
         else:
             held.ticked = list(ids[ticked])
+        if len(ticked) == len(held.ticked):  # the table is right as it stands
+            st.rerun(PANEL)
 
     ticks = np.flatnonzero(ids.isin(held.ticked)).tolist()
     if _selection() != (ticks, cells):  # setting it needlessly would interrupt the arrow keys
