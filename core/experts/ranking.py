@@ -20,7 +20,7 @@ from core.experts.settings import DEFAULT, DEFAULT_ALPHA, DEFAULT_GAMMA, Setting
 from core.progress import Progress, quiet
 from core.ranking import Ranking, Rung
 from core.signals import SOURCES, Signals
-from core.signals.counts import inverse
+from core.signals.counts import inverse, release_memory
 from core.signals.index import index_of
 from core.signals.search import Match, itemise, search
 
@@ -28,7 +28,7 @@ LONGEST_TOPIC = 300
 _UNCALIBRATED = np.array([1.5, -2.5])  # the slope and offset from a linear score to log-odds
 _STANDS_OUT = 1.5  # standard deviations above the pool: enough to be selected without the topic's own words
 _ENOUGH_TO_CALIBRATE = 5
-_TOPICS_AHEAD = 4
+_TOPICS_AHEAD = 2
 
 
 def rank_topics(
@@ -65,6 +65,7 @@ def rank_topics(
         ahead = deque(islice(jobs, _TOPICS_AHEAD))
         for number in range(len(topics)):
             if number % 25 == 0:
+                release_memory()
                 progress(f"Ranking topics: {number} of {len(topics)} done")
             ahead.extend(islice(jobs, 1))
             yield ahead.popleft().result()

@@ -1,7 +1,7 @@
 """Turn a pool into the counts and measures that every model starts from."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,9 @@ from core.pool import Pool
 from core.progress import Progress, quiet
 from core.signals import habits
 from core.signals.columns import own_columns
-from core.signals.counts import Counts, binary, in_parallel, row_sums, tally
+from core.signals.counts import Counts, binary, in_parallel, release_memory, row_sums, tally
 from core.signals.lexicon import tone
-from core.signals.links import gather_links, is_repost
+from core.signals.links import gather_links, is_repost, reposted_writers
 from core.signals.organisations import flag_organisations
 from core.signals.tokens import content_words, lemmatise, tokenize
 from core.signals.wordlists import NONPROFIT
@@ -61,6 +61,7 @@ _BIOS_OF = {
     "pages": "likes",
     "lists": "listed_in",
 }
+_BLOCK, _MANY_BIOS = 500, 200
 OWN_COLUMNS = ("background", "answers", "tags")
 
 
@@ -108,11 +109,14 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     reposts = is_repost(pool.posts)
     author = pool.posts["person_id"].cat.codes.to_numpy()
     wrote, passed_on = (tally(author[rows], np.flatnonzero(rows), size) for rows in (~reposts, reposts))
-    tokens = tokenize(pool.posts["text"], tone())
+    tokens, writers = tokenize(pool.posts["text"], tone()), reposted_writers(pool.posts)
+    # A caller who has let go of the pool gets its memory back as each part is read.
+    pool = replace(pool, posts=pool.posts.drop(columns="text"))
+    release_memory()
 
     progress("Following links and mentions")
     with ThreadPoolExecutor(1) as thread:
-        gathering = thread.submit(gather_links, pool, tokens, reposts)
+        gathering = thread.submit(gather_links, pool, tokens, reposts, writers)
         posts, style = lemmatise(tokens.words), habits.style(wrote, tokens)
     links = gathering.result()
     activity = habits.activity(
@@ -123,12 +127,11 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     progress("Reading bios")
     described = links.target_rows >= 0
     about = _bios(pool.targets["text"], links.target_rows)
-    roles, pool = habits.volunteering(pool), pool.sheet()  # which frees the posts, if the caller has let go of them
+    roles, pool = habits.volunteering(pool), pool.sheet()
     nonprofit = about.matrix @ about.terms.isin(list(NONPROFIT)).astype(np.float32) > 0
 
-    pooled = {"posts": (posts, wrote), "shared": (posts, passed_on)}
-    pooled |= {name: (about, binary(links.held[relation].matrix)) for name, relation in _BIOS_OF.items()}
-    sources = dict(zip(pooled, in_parallel(lambda pair: pair[0].pooled(pair[1]), pooled.values()), strict=True))
+    sources = dict(zip(("posts", "shared"), in_parallel(posts.pooled, (wrote, passed_on)), strict=True))
+    sources |= {name: _words_around(about, links.held[relation]) for name, relation in _BIOS_OF.items()}
     sources |= {name: links.held[relation] for name, relation in _TARGETS_OF.items()}
     sources["bio"] = content_words(people["bio"])
     measures = {
@@ -163,3 +166,20 @@ def _bios(texts: pd.Series, rows: np.ndarray) -> Counts:
     place = wanted.cumsum() - 1
     # A mask, since taking by position would first join Arrow's chunks into a second copy of the column.
     return content_words(texts[wanted]).pooled(tally(described, place[rows[described]], (len(rows), wanted.sum())))
+
+
+def _words_around(about: Counts, held: Counts) -> Counts:
+    """People by the words in their targets' bios. Among hundreds of bios, words that occur once are most of the cells
+    and none of the meaning, so they are left out."""
+    targets = binary(held.matrix)
+
+    def block(start: int) -> sp.csr_array:
+        some = targets[start : start + _BLOCK]
+        words = some @ about.matrix
+        many = some @ described > _MANY_BIOS
+        words.data[(words.data == 1) & many.repeat(np.diff(words.indptr))] = 0
+        words.eliminate_zeros()
+        return words
+
+    described = about.present.astype(np.float32)
+    return replace(about, matrix=sp.vstack(in_parallel(block, range(0, targets.shape[0] or 1, _BLOCK)), format="csr"))

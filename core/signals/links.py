@@ -37,12 +37,16 @@ def is_repost(posts: pd.DataFrame) -> np.ndarray:
     return (by_kind | posts["text"].str.startswith("RT @", na=False)).to_numpy()
 
 
-def gather_links(pool: Pool, tokens: Tokens, reposts: np.ndarray) -> Links:
+def reposted_writers(posts: pd.DataFrame) -> pd.Series:
+    """The name after "RT @", by the row of each post that starts so."""
+    texts = posts["text"][posts["text"].str.startswith("RT @", na=False)]
+    found = pc.extract_regex(pa.array(texts, pa.large_string()), r"^RT @(?P<name>[\w.@-]*)")
+    return pd.Series(pc.struct_field(found, "name"), texts.index, "str").str.rstrip(".").str.lower()
+
+
+def gather_links(pool: Pool, tokens: Tokens, reposts: np.ndarray, writers: pd.Series) -> Links:
     """Number the targets, and count each relation. Mentions and hashtags inside a repost are its writer's."""
     posts, links, targets, people = pool.posts, pool.links, pool.targets, pool.people
-    reposted = posts["text"].str.startswith("RT @", na=False).to_numpy()
-    writers = pc.extract_regex(pa.array(posts["text"][reposted], pa.large_string()), r"^RT @(?P<n>[\w.@-]*)")
-    writers = pc.utf8_lower(pc.utf8_rtrim(pc.struct_field(writers, "n"), "."))
     handles = people[list(NETWORKS)].reset_index(drop=True).stack().dropna()
     (linked, described, mentioned, tagged, written, owned), names = sorted_codes(
         [links["target"], targets["target"], tokens.mentions.terms, tokens.hashtags.terms, writers, handles]
@@ -53,7 +57,7 @@ def gather_links(pool: Pool, tokens: Tokens, reposts: np.ndarray) -> Links:
         [links["network"], targets["network"], posts["network"], pd.Series(home, dtype="category")]
     )
     author = posts["person_id"].cat.codes.to_numpy()
-    in_text = {"reposts": (reposted, written)}
+    in_text = {"reposts": (writers.index.to_numpy(), written)}
     for relation, found, codes in (("mentions", tokens.mentions, mentioned), ("hashtag", tokens.hashtags, tagged)):
         cells = found.matrix.tocoo()
         own = ~reposts[cells.row]

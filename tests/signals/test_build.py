@@ -40,6 +40,17 @@ def test_one_name_on_two_networks_is_two_targets():
     np.testing.assert_array_equal(signals.measures["nonprofits"]["nonprofits followed"], [np.nan, 1, 0])
 
 
+def test_a_lone_word_counts_among_few_bios_but_not_among_hundreds():
+    names = [f"t{number}" for number in range(300)]
+    links = pd.DataFrame(
+        {"person_id": ["few"] * 3 + ["many"] * 300, "relation": "follows", "target": names[:3] + names}
+    )
+    targets = pd.DataFrame({"target": names, "text": ["otter"] + ["river"] * 299})
+    signals = build_signals(Pool.of(pd.DataFrame(index=["few", "many"]), links=links, targets=targets))
+    assert terms(signals, "friends", "few") == ["otter", "river"]
+    assert terms(signals, "friends", "many") == ["river"]
+
+
 def test_direct_ties_and_organisations():
     signals = build_signals(town())
     assert signals.knows.toarray().tolist() == [[0, 1, 0], [1, 0, 0], [0, 0, 0]]
