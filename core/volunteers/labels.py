@@ -9,7 +9,7 @@ from core.ranking import Rung
 
 FOLDS = 5
 _ENOUGH_NOES = 10
-_SMALL_CLASS = 40
+_SMALL_CLASS, _SMALL_LIST = 40, 200
 _BLANK_WEIGHT = 0.5
 
 
@@ -62,14 +62,14 @@ class Folds:
         """Deal people into folds, `repeats` times over.
 
         A person's fold is fixed by their row, so that one more reply does not reshuffle everyone's score. Only a
-        small class is dealt out evenly, since chance could put most of it in one fold.
+        small class or list is dealt out evenly, since chance could make its folds very unlike.
         """
         random, weights = np.random.default_rng(seed), labels.weights
         held_out = []
         for _ in range(repeats):
             place = random.permutation(len(weights))
             for side in (labels.yes & (weights > 0), ~labels.yes & (weights > 0)):
-                if side.sum() < _SMALL_CLASS:
+                if side.sum() < _SMALL_CLASS or np.count_nonzero(weights) < _SMALL_LIST:
                     place[side] = np.argsort(np.argsort(place[side]))
             held_out.append(place[:, None] % FOLDS == np.arange(FOLDS))
         unseen = np.hstack(held_out) | (weights == 0)[:, None]
