@@ -126,7 +126,13 @@ def time_pages(browser: Browser, pool: Path, home: str) -> None:
         if "experts" in labels_of(pool):
             report("expert slider", *(partial(slide, "(γ)", share) for share in shares))
         report("new expert topic", *(partial(ask, topic) for topic in _TOPICS))
-        report("change page", *map(go, ("Outreach", "Volunteers", "People", "Experts", "Volunteers")))
+        for name in ("Outreach", "People", "Experts", "Volunteers"):
+            report(f"change page to {name}", go(name))
+        page.get_by_role("tab", name="Decide").click()
+        page.get_by_text("Said yes", exact=True).click()
+        page.get_by_role("button", name="Record").click()
+        settle(page)
+        report("re-rank after a reply", page.get_by_role("button", name="Re-rank").click)
         choose("Sample")
         settle(page)
     with launched(browser, home, "later launch to ranked sample") as page:

@@ -9,10 +9,11 @@ from core.projects import VOLUNTEERING, outreach, tables
 from core.projects import decisions as rules
 from core.ranking import export
 from core.wording import network_name
-from dashboard import decisions, state
+from dashboard import charts, decisions, state
 
 project, pool = state.project(), state.project().pool()
 log = rules.standing(project.log())
+names = pool.people["name"].fillna(pool.people.index.to_series()).to_dict()
 
 
 def remembered(
@@ -28,10 +29,7 @@ def remembered(
 
 
 def name_of(person: str) -> str:
-    if person not in pool.people.index:
-        return f"{person} (no longer on the list)"
-    name = pool.people.at[person, "name"]
-    return person if pd.isna(name) else name
+    return names.get(person, f"{person} (no longer on the list)")
 
 
 def choose_people(ask: str, summary: pd.DataFrame) -> list[str]:
@@ -141,7 +139,7 @@ def show_rates(ask: str) -> None:
             customdata=pd.concat([low, high], axis="columns"),
             hovertemplate="%{x:.0%}, likely between %{customdata[0]:.0%} and %{customdata[1]:.0%}<extra></extra>",
             mode="markers",
-            marker={"size": 11, "color": "#1B949C"},
+            marker={"size": 11, "color": charts.TEAL},
         )
         figure = go.Figure(points).update_layout(height=60 + 42 * len(rates), margin={"t": 0, "b": 0, "l": 0, "r": 15})
         figure.update_xaxes(range=[-0.03, 1.03], tickformat=".0%", showgrid=True, fixedrange=True)
@@ -161,7 +159,7 @@ def with_id(person: str) -> str:
 
 def show_lookup(ask: str) -> None:
     st.subheader("Look up one person")
-    everyone = sorted({*pool.people.index, *log["person_id"]})
+    everyone = sorted({*names, *log["person_id"]})
     person = st.selectbox(
         "Record an answer or an opt-out, see their history, give them their data, or erase them",
         everyone,
