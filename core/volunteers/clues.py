@@ -21,7 +21,6 @@ _NOTHING = 1e-12
 _SHARES = ("style",)
 _SCREEN = 2  # standard errors by which a term must be over-represented among volunteers
 _RIDGE, _RIDGE_STEPS = 4, 4
-_SHRINK = 30  # a measure's weight is halved when there are this many volunteers
 _CIVIC_PRIOR = {"posts": 0.4, "bio": 0.3, "answers": 0.4, "tags": 0.3, "background": 0.15}
 _CIVIC_PRIOR |= dict.fromkeys(("shared", "friends", "pages", "lists"), 0.15)
 _PLAIN_ACTIVITY = ("posts", "active days", "people mentioned", "different hashtags")
@@ -76,8 +75,11 @@ def per_spread(values: np.ndarray) -> np.ndarray:
     return inverse(spread * (spread > 1e-6))
 
 
-def measure_clues(signals: Signals, yes: np.ndarray, folds: Folds) -> list[Clue]:
-    """A ridge regression on each group of measures; and plain activity and nonprofit ties, which need no labels."""
+def measure_clues(signals: Signals, yes: np.ndarray, folds: Folds, shrink: float) -> list[Clue]:
+    """A ridge regression on each group of measures; and plain activity and nonprofit ties, which need no labels.
+
+    A measure's weight is halved when there are `shrink` volunteers.
+    """
     clues = []
     for group, table in signals.measures.items():
         if table.empty:
@@ -88,7 +90,7 @@ def measure_clues(signals: Signals, yes: np.ndarray, folds: Folds) -> list[Clue]
             plain = table.columns.isin(_PLAIN_ACTIVITY) | (group == "nonprofits")
             models.append((np.outer(plain, np.ones(folds.mix.shape[1])), MEASURE_PRIOR))
         if folds.weights.any():
-            models.append((np.column_stack([_ridge(x, yes, each * present) for each in folds.weights.T]), 0.0))
+            models.append((np.column_stack([_ridge(x, yes, each * present, shrink) for each in folds.weights.T]), 0.0))
         for weights, prior in models:
             raw = folds.out_of_fold(x @ weights)
             clues.append(Clue(group, None, weights, raw, raw * per_spread(raw[present]), prior))
@@ -125,11 +127,11 @@ def term_clues(signals: Signals, name: str, hidden: frozenset[str], surprise: np
     return clues
 
 
-def _ridge(x: np.ndarray, yes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+def _ridge(x: np.ndarray, yes: np.ndarray, weights: np.ndarray, shrink: float) -> np.ndarray:
     if not weights[yes].any():
         return np.zeros(x.shape[1])
     x = x - np.average(x, axis=0, weights=weights)
-    penalty = weights.sum() * _SHRINK / weights[yes].sum()
+    penalty = weights.sum() * shrink / weights[yes].sum()
     return np.linalg.solve(x.T * weights @ x + penalty * np.eye(x.shape[1]), x.T @ (weights * yes))
 
 

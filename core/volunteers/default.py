@@ -19,6 +19,7 @@ ALPHAS = np.linspace(0, 1, 21)
 _PAPER_ALPHA = 0.05
 _PRIOR_YESES = 30  # with this many yeses, what is assumed of volunteers in general counts half
 _DOUBT = {Rung.FULL: 0.3, Rung.FEW: 1.5}  # standard errors by which a clue must help before it gets any weight
+_SHRINK = {True: 30, False: 120}  # by whether labels are full: blanks hide volunteers, so they teach less
 _WORK, _MOST_REPEATS = 8_000_000, 6  # cells times repeats: small pools can average over several deals of the folds
 
 
@@ -30,7 +31,7 @@ def fit_default(signals: Signals, labels: Labels, base_rate: float | None, hidde
     seen = rate_of(yes, weights)
     centre = logit(base_rate or (seen if labels.rung == Rung.FULL else TYPICAL_SCORE))
 
-    clues = measure_clues(signals, yes, folds)
+    clues = measure_clues(signals, yes, folds, _SHRINK[labels.rung == Rung.FULL])
     terms, shift = _weigh([clue for clue in clues if clue.source == "activity" and clue.prior], labels, folds)
     surprise = (yes - expit(logit(seen) + shift + terms.sum(axis=1)))[:, None]
     for more in in_parallel(lambda name: term_clues(signals, name, hidden, surprise, folds), signals.sources):
