@@ -72,6 +72,7 @@ def upload(page: Page, file: Path) -> None:
 
 
 def type_in(page: Page, label: str, text: str) -> None:
+    settle(page)
     page.get_by_label(label, exact=True).fill(text)
     page.keyboard.press("Enter")
     settle(page)

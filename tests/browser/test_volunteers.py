@@ -4,7 +4,18 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.browser import card_name, click_row, download, nudge, settle, table_names, type_in, upload, visit
+from benchmarks.browser import (
+    card_name,
+    click_row,
+    download,
+    nudge,
+    press_row,
+    settle,
+    table_names,
+    type_in,
+    upload,
+    visit,
+)
 
 
 def test_sliders_move_the_list_but_not_the_selection(app):
@@ -37,7 +48,7 @@ def test_sliders_move_the_list_but_not_the_selection(app):
 
 def test_a_decision_lands_only_on_the_people_picked_for_it(app):
     def tick(row):
-        app.locator(".st-key-ranked .dvn-scroller").click(position={"x": 16, "y": 60 + 64 * row})
+        press_row(app, row, x=16)
         settle(app)
 
     def record(status):
