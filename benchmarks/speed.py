@@ -6,6 +6,7 @@ COMMAND is another program that takes `rank volunteers|experts POOL --out FILE`.
 """
 
 import argparse
+import hashlib
 import os
 import shlex
 import subprocess
@@ -50,6 +51,9 @@ def labels_of(pool: Path) -> list[str]:
 
 def time_commands(pool: Path, baseline: str | None, folder: str) -> None:
     for job in labels_of(pool):
+        for file in pool.glob("*.*"):  # so that no run is timed on the disk where another had the system's cache
+            with file.open("rb") as content:
+                hashlib.file_digest(content, "md5")
         words = ["rank", job, str(pool), "--out", f"{folder}/out.csv"]
         theirs = run([*shlex.split(baseline), *words]) if baseline else None
         seconds, memory = run([*WHOTOASK, *words])
