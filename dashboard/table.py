@@ -48,12 +48,13 @@ def show(rows: pd.DataFrame, ask: str) -> None:
     def pick() -> None:
         if _KEY not in st.session_state:  # the project has just been switched
             return
-        ticked, now = _selection()
+        (ticked, now), before = _selection(), held.people
         if now and (ids[now[0][0]], now[0][1]) != (held.clicked, held.column):
             held.clicked, held.column, held.ticked = ids[now[0][0]], now[0][1], []
         else:
             held.ticked = list(ids[ticked])
-        if len(ticked) == len(held.ticked):  # the table is right as it stands
+        # The browser also reports a selection that we set, along with the user's next change, which needs a full run.
+        if held.people != before and len(ticked) == len(held.ticked):
             st.rerun(PANEL)
 
     ticks = np.flatnonzero(ids.isin(held.ticked)).tolist()
