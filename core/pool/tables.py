@@ -139,9 +139,14 @@ class Pool:
             return self
         return self.changed(people=self.listed[~gone])
 
+    @property
+    def barred(self) -> np.ndarray:
+        """For each person, whether they must not be contacted."""
+        return (self.people["do_not_contact"] == "yes").to_numpy()
+
     def contactable(self) -> "Pool":
-        """The same pool less everyone marked do not contact."""
-        return self.without(self.people.index[self.people["do_not_contact"] == "yes"])
+        """The same pool less everyone who is `barred`."""
+        return self.without(self.people.index[self.barred])
 
     def sheet(self) -> "Pool":
         """The people alone: all that is needed of a large pool once its signals are built."""
@@ -182,8 +187,10 @@ def _typed(table: pd.DataFrame | None, name: str, ids: pd.Index) -> pd.DataFrame
             columns[column] = pd.Series(table.get(column), table.index, "str")
     typed = pd.DataFrame(columns, copy=False)
     if "person_id" in typed:
-        # The codes of this column are then row numbers in `people`.
-        typed["person_id"] = typed["person_id"].cat.set_categories(ids)
+        # The codes of this column are row numbers in `people`. `from_codes` makes them wide enough to hold any of
+        # those numbers, which `set_categories` does not do for a table that had no categories.
+        codes = typed["person_id"].cat.set_categories(ids).cat.codes
+        typed["person_id"] = pd.Categorical.from_codes(codes, ids, validate=False)
         if typed["person_id"].hasnans:
             typed = typed.dropna(subset="person_id", ignore_index=True)
     return typed

@@ -1,4 +1,5 @@
 import io
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -6,10 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from core import projects
 from core.errors import InputError
+from core.pool import Pool
 from core.projects import VOLUNTEERING, Project, cache, decisions, home, portable, records
 
 SAVED = Path(__file__).parent / "saved"
@@ -132,3 +135,12 @@ def test_the_cache_is_bounded(project, monkeypatch):
     assert 0 < sum(file.stat().st_size for file in (project.folder / "cache").iterdir()) <= 30_000
     assert project.cache.get("signals", 0, lambda: "again") == "again"
     assert len(project.cache.get("signals", 9, lambda: "again")) == 1000
+
+
+def test_anyone_on_a_long_list_without_posts_can_be_looked_up_and_erased_after_a_restart():
+    ids = [f"{number:04}" for number in range(300)]
+    saved = projects.create("Long", Pool.of(pd.DataFrame({"name": ids}, ids)))
+    reopened = projects.Project(saved.folder)
+    assert json.loads(portable.person_file(reopened, ids[-1]))["posts"] == []
+    reopened.erase(ids[-1])
+    assert len(reopened.stored_pool().people) == 299
