@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from core.pool import Pool
+    from core.readers import File, Report
     from core.signals import Signals
 
 
@@ -42,38 +43,80 @@ def say(line: str) -> None:
     print("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)
 
 
-def load(path: Path, columns: list[str] | None) -> "Pool":
-    """Read a pool and say what was repaired."""
+def load(path: Path, columns: list[str] | None, out: Path | None = None) -> "Pool":
+    """Read a pool and say what was repaired. Refuse to go on if the file `out` is among those read."""
     from core.readers import read_pool
 
     for pair in columns or ():
         if "=" not in pair:
             raise InputError(f'--column "{pair}" has no "=". Write it as --column "Header=role".')
     imported = read_pool(path, {header: role for header, _, role in (pair.rpartition("=") for pair in columns or ())})
+    if out and path.is_dir():
+        _refuse_overwriting_in(path, out, imported.reports)
     for note in imported.notes:
         say(note)
     return imported.pool
 
 
-def analyse(path: Path, columns: list[str] | None, keep_posts: bool) -> tuple["Pool", "Signals"]:
+def analyse(path: Path, columns: list[str] | None, out: Path, keep_posts: bool) -> tuple["Pool", "Signals"]:
     """The people who may be contacted, and their signals. Letting go of the posts halves the memory needed."""
     from core.signals import build_signals
 
-    whole = [load(path, columns).contactable()]
+    whole = [load(path, columns, out).contactable()]
     return whole[0] if keep_posts else whole[0].sheet(), build_signals(whole.pop(), say)
 
 
-def check_output(out: Path, endings: tuple[str, ...], pool: Path) -> None:
-    """Refuse, before the work starts, an output that cannot be written or would change the pool."""
-    from core.pool import COLUMNS
+def check_output(out: Path, endings: tuple[str, ...], pool: Path, *other_inputs: Path | None) -> None:
+    """Refuse, before the work starts, an output that cannot be written or would change an input.
+
+    Which files of a folder are inputs is known only once it is read, so `load` checks those.
+    """
+    from core.readers.sheets import table_named
 
     if out.suffix.lower() not in endings:
         raise InputError(f"Cannot tell what to write to {out}. End its name with {' or '.join(endings)}.")
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"Cannot write {out}. Name a file in a folder that exists.")
-    is_table = out.parent.resolve() == pool.resolve() and out.stem.lower() in COLUMNS
-    if is_table or out.resolve() == pool.resolve():
-        raise InputError(f"Writing {out} would overwrite your list. Give --out another name.")
+    _refuse_overwriting(out, filter(None, [pool, *other_inputs]))
+    if table_named(out.stem) and pool.is_dir() and out.parent.samefile(pool):
+        raise InputError(f"{out} would be taken for a table of your list. Give --out another name.")
+
+
+def _refuse_overwriting(out: Path, inputs: Iterable[Path]) -> None:
+    for path in inputs:
+        if _same_file(out, path):
+            raise InputError(f"Writing {out} would overwrite {path}, which is read as input. Give --out another name.")
+
+
+def _same_file(out: Path, existing: Path) -> bool:
+    """Names that differ only in letter case count as one, as they are on Windows and macOS."""
+    if not os.path.exists(existing):  # noqa: PTH110 (`Path.exists` raises if a folder is closed to us)
+        return False
+    if out.exists() and out.samefile(existing):
+        return True
+    return out.name.casefold() == existing.name.casefold() and out.parent.samefile(existing.parent)
+
+
+def _refuse_overwriting_in(folder: Path, out: Path, reports: list["Report"]) -> None:
+    """Guard the files of a folder that went into the pool. An earlier ranking that was left unread may be replaced."""
+    from core.readers.files import in_folder
+
+    names = {report.name for report in reports if report.kind}
+    at_risk = [file for file in in_folder(folder) if _same_file(out, folder / file.name)]
+    _refuse_overwriting(out, [folder / file.name for file in at_risk if _was_read(file, names)])
+
+
+def _was_read(file: "File", reports: set[str]) -> bool:
+    """A report is named for a file, one of its sheets, a member of it, or the first of several captures."""
+    from core.readers import facebook, linkedin, twitter
+    from core.readers.sheets import JSON
+
+    if twitter.in_archive(file) or facebook.section(file) or linkedin.section(file) or linkedin.companion(file):
+        return True
+    if file.suffix in JSON and any(name.endswith(" and others") for name in reports):
+        return True
+    parts = (f"{file.name}, sheet ", f"{file.name}/")
+    return any(name == str(file.name) or name.startswith(parts) for name in reports)
 
 
 def write_list(out: Path, tables: Iterable["pd.DataFrame"]) -> None:

@@ -51,7 +51,7 @@ def volunteers(
     from core.volunteers import CAN_CONTACT, Settings, fit_volunteers, with_cause
 
     paper = paper_settings(method == Method.PAPER or studies, learner, sensitive, liwc, nonprofits)
-    pool, groups = _open(path, out, columns, group_by)
+    pool, groups = _open(path, out, columns, group_by, liwc, nonprofits)
     signals, settings = build_signals(pool, say), Settings(paper=paper if method == Method.PAPER else None)
     fit = fit_volunteers(pool, signals, settings, say)
     answer = first_answer(pool, signals, fit, settings, cause, say)
@@ -99,11 +99,13 @@ def experts(
     _write(out, path, method, answer, top, more, expert_studies(signals, labels, say) if studies else [])
 
 
-def _open(path: Path, out: Path, columns: list[str] | None, group_by: list[str] | None) -> tuple["Pool", list[str]]:
+def _open(
+    path: Path, out: Path, columns: list[str] | None, group_by: list[str] | None, *other_inputs: Path | None
+) -> tuple["Pool", list[str]]:
     from core.evaluation.groups import column_named
 
-    check_output(out, (".html", ".json"), path)
-    pool = load(path, columns).contactable()
+    check_output(out, (".html", ".json"), path, *other_inputs)
+    pool = load(path, columns, out).contactable()
     return pool, [column_named(pool, name) for name in group_by or ()]
 
 

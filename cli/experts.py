@@ -48,7 +48,7 @@ def experts(
     if not isfinite((alpha or 0) + (gamma or 0)):
         raise InputError("--alpha and --gamma must be numbers from 0 to 1.")
     topics = [check_topic(name) for name in topic or ()]
-    people, signals = analyse(pool, column, keep_posts=False)
+    people, signals = analyse(pool, column, out, keep_posts=False)
     settings = replace(PAPER if method == Method.PAPER else DEFAULT, alpha=alpha, gamma=gamma)
     allowed, more = ~signals.organisation | include_organisations, particulars(people, signals)
 

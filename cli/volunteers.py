@@ -93,9 +93,9 @@ def volunteers(
         raise InputError("--gamma and --top both say where the short list ends. Give only one.")
     if any(value != value for value in (alpha, gamma)):  # Not every Typer refuses NaN.
         raise InputError("--alpha and --gamma take a number from 0 to 1.")
-    check_output(out, (".csv", ".xlsx"), path)
+    check_output(out, (".csv", ".xlsx"), path, liwc, nonprofits)
     paper = paper_settings(method == Method.PAPER, learner, sensitive, liwc, nonprofits)
-    pool, signals = analyse(path, columns, keep_posts=paper is not None)
+    pool, signals = analyse(path, columns, out, keep_posts=paper is not None)
     fit = fit_volunteers(pool, signals, Settings(base_rate, paper=paper), say)
     if cause.strip():
         match = search(signals, cause)
