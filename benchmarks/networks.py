@@ -99,8 +99,10 @@ class Networks:
             view, members = self.lists[key]
             about = view | {"creator": self.view(view["creator"])}
             return page("items", [{"subject": self.view(member)} for member in members], list=about)
+        if method == "getRecord":
+            return Answer(400, {"error": "RecordNotFound", "message": "Could not locate record"})
         if handle not in self.people:
-            return Answer(400, {"error": "InvalidRequest", "message": "Not found"})
+            return Answer(400, {"error": "InvalidRequest", "message": "Profile not found"})
         if method == "getProfile":
             return Answer(200, self.view(handle))
         if method == "getAuthorFeed":

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 NETWORKS = ("bluesky", "mastodon")
 COLLECTED, NOT_FOUND, OPTED_OUT, NEEDS_LOGIN, FAILED = "collected", "not found", "opted out", "needs login", "failed"
+UNANSWERED = (NEEDS_LOGIN, FAILED)  # These say nothing of the account itself, so they never take evidence away.
 BARRED = "erased or marked do not contact, so not looked up"
 MOST_DEPTH = 2000
 
@@ -38,7 +39,7 @@ class Post(NamedTuple):
 
 
 class Profile(NamedTuple):
-    """An account as seen in a list. `objection` says how it has opted out, if it has."""
+    """An account as seen in a list. `objection` says why it must be skipped, if it must."""
 
     handle: str
     name: str = ""
@@ -49,7 +50,10 @@ class Profile(NamedTuple):
 
 @dataclass
 class Result:
-    """How one account ended: a status, the reason in plain words, and the evidence if there is any."""
+    """How one account ended: a status, the reason in plain words, and the evidence if there is any.
+
+    `refused` has "follows" or "followed_by" where the server would not give that list, which is then unknown.
+    """
 
     account: Account
     status: str
@@ -60,6 +64,7 @@ class Result:
     posts: list[Post] = field(default_factory=list)
     follows: list[Profile] = field(default_factory=list)
     followers: list[Profile] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
 
     def without(self, barred: Barred) -> "Result":
         """Less the words and links of barred people. Of an opted-out account, only that this one follows it is kept."""

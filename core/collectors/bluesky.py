@@ -1,6 +1,7 @@
 """Bluesky's public API, without a login."""
 
 import os
+import re
 from collections.abc import Callable, Hashable
 from typing import Any
 from urllib.parse import urlsplit
@@ -25,6 +26,12 @@ from core.errors import InputError
 PUBLIC_SERVER = "https://public.api.bsky.app"
 DIRECTORY = "https://plc.directory"
 _GONE = {"AccountDeactivated": "the account is deactivated", "AccountTakedown": "the account is suspended"}
+_NO_PROFILE = re.compile("Profile not found|Invalid AT identifier")  # Only the message tells these from other errors.
+_NO_SUCH_METHOD = (404, 501)
+_OBJECTIONS = {
+    "!no-unauthenticated": "the account asks not to be shown to people who are not logged in",
+    "!hide": "the account is hidden by moderators",
+}
 _KINDS = {"images": "photo", "gallery": "photo", "video": "video", "external": "link"}
 _KINDS |= {"record": "quote", "recordWithMedia": "quote"}
 
@@ -64,34 +71,49 @@ async def fetch(client: Client, handle: str, depth: Depth) -> Result:
 async def find(client: Client, handle: str) -> Any:
     """An account's detailed profile. The server answers 400, not 404, for one that is missing."""
     reply = await call(client, "app.bsky.actor.getProfile", actor=handle)
-    if reply.code == 400:
-        raise Unavailable(_GONE.get(text(reply.body, "error"), "no account has this handle"), NOT_FOUND)
+    if reply.code == 400 and (gone := _GONE.get(text(reply.body, "error"))):
+        raise Unavailable(gone, NOT_FOUND)
+    if reply.code == 400 and _NO_PROFILE.search(text(reply.body, "message")):
+        raise Unavailable("no account has this handle", NOT_FOUND)
     if not text(reply.accepted(), "did"):
         raise Unavailable("the server's reply could not be read")
     return reply.body
 
 
 async def listing(
-    client: Client, method: str, field: str, most: int, key: Callable[[Any], Hashable], **params: Any
+    client: Client,
+    method: str,
+    field: str,
+    most: int,
+    key: Callable[[Any], Hashable],
+    notes: list[str] | None = None,
+    **params: Any,
 ) -> list[Any]:
     async def page(cursor: str, wanted: int) -> tuple[Any, str]:
         position = {"cursor": cursor} if cursor else {}
         body = (await call(client, f"app.bsky.{method}", limit=min(wanted, 100), **params, **position)).accepted()
         return at(body, field), text(body, "cursor")
 
-    return await paged(page, key, most)
+    return await paged(page, key, most, notes)
 
 
-async def accounts(client: Client, method: str, field: str, most: int, **params: Any) -> list[Profile]:
-    return [profile(view) for view in await listing(client, method, field, most, _handle, **params)]
+async def accounts(
+    client: Client, method: str, field: str, most: int, notes: list[str] | None = None, **params: Any
+) -> list[Profile]:
+    return [profile(view) for view in await listing(client, method, field, most, _handle, notes, **params)]
 
 
 def profile(view: Any) -> Profile:
-    labels = _labels(view)
-    if "!no-unauthenticated" in labels:
-        return Profile(_handle(view), objection="the account asks not to be shown to people who are not logged in")
-    automated = "bot" in labels or at(view, "associated", "labeler") is True
+    if reason := objection(view):
+        return Profile(_handle(view), objection=reason)
+    automated = "bot" in _labels(view) or at(view, "associated", "labeler") is True
     return Profile(_handle(view), text(view, "displayName"), text(view, "description"), automated)
+
+
+def objection(view: Any) -> str:
+    """Why the labels of an account, a post or a list forbid its use, or ""."""
+    labels = _labels(view)
+    return next((reason for label, reason in _OBJECTIONS.items() if label in labels), "")
 
 
 def _handle(view: Any) -> str:
@@ -105,19 +127,46 @@ def _labels(view: Any) -> set[str]:
 
 
 async def _declines_recommendation(client: Client, did: str) -> bool:
-    """Read the account's declaration. Only its own host serves it, but a server named by hand is all that we ask."""
+    """Whether the account's declaration opts out. One that cannot be read might, so the account fails."""
+    try:
+        declaration = await _declaration(client, did)
+    except Unavailable as error:
+        raise Unavailable(f"its opt-out setting could not be checked: {error}") from error
+    return declaration.get("hideFromAlgorithmicRecommendations") is True
+
+
+async def _declaration(client: Client, did: str) -> dict[str, Any]:
+    """The record, or {} if there is none. Only its own host has it, but a server named by hand is all that we ask."""
     method = "com.atproto.repo.getRecord"
-    record = {"repo": did, "collection": "app.bsky.actor.contentVisibilityDeclaration", "rkey": "self"}
-    if server() != PUBLIC_SERVER:
-        reply = await call(client, method, **record)
+    query = {"repo": did, "collection": "app.bsky.actor.contentVisibilityDeclaration", "rkey": "self"}
+    if server() == PUBLIC_SERVER:
+        reply = await client.get(f"{await _own_host(client, did)}/xrpc/{method}", query)
     else:
-        site = did.removeprefix("did:web:")
-        document = await client.get(f"{DIRECTORY}/{did}" if site == did else f"https://{site}/.well-known/did.json")
-        homes = [entry for entry in items(document.body, "service") if text(entry, "id").endswith("#atproto_pds")]
-        if not homes:
-            return False
-        reply = await client.get(f"{text(homes[0], 'serviceEndpoint').rstrip('/')}/xrpc/{method}", record)
-    return at(reply.body, "value", "hideFromAlgorithmicRecommendations") is True
+        reply = await call(client, method, **query)
+        if reply.code in _NO_SUCH_METHOD:
+            return {}
+    if _is_missing_record(reply):
+        return {}
+    record = at(reply.accepted(), "value")
+    if not isinstance(record, dict):
+        raise Unavailable("the server's reply could not be read")
+    return record
+
+
+def _is_missing_record(reply: Reply) -> bool:
+    """Older hosts have no name for this error, only its message."""
+    is_named = text(reply.body, "error") == "RecordNotFound"
+    return is_named or text(reply.body, "message").startswith("Could not locate record: at://")
+
+
+async def _own_host(client: Client, did: str) -> str:
+    """The address of the server that holds an account's records, from its DID document."""
+    site = did.removeprefix("did:web:")
+    reply = await client.get(f"{DIRECTORY}/{did}" if site == did else f"https://{site}/.well-known/did.json")
+    for service in items(reply.accepted(), "service"):
+        if text(service, "id").endswith("#atproto_pds"):
+            return text(service, "serviceEndpoint").rstrip("/")
+    raise Unavailable("the account names no host")
 
 
 def _feed_key(item: Any) -> tuple[str, bool] | None:
@@ -131,7 +180,7 @@ def _is_repost(item: Any) -> bool:
 def _post(item: Any, did: str) -> Post | None:
     post, record = at(item, "post"), at(item, "post", "record")
     writer, words = profile(at(post, "author")), text(record, "text")
-    if writer.objection or "!no-unauthenticated" in _labels(post) or not (words and writer.handle):
+    if writer.objection or objection(post) or not (words and writer.handle):
         return None
     url = f"https://bsky.app/profile/{writer.handle}/post/{text(post, 'uri').rpartition('/')[2]}"
     own = text(post, "author", "did") == did

@@ -202,20 +202,30 @@ def _moment(value: str, now: float) -> float:
 
 
 async def paged(
-    page: Callable[[str, int], Awaitable[tuple[Any, str]]], key: Callable[[Any], Hashable], most: int
+    page: Callable[[str, int], Awaitable[tuple[Any, str]]],
+    key: Callable[[Any], Hashable],
+    most: int,
+    notes: list[str] | None = None,
 ) -> list[Any]:
     """Up to `most` distinct items. `page(cursor, wanted)` gives a list and the next cursor, "" at either end.
 
     A short or empty page is not the end; a repeated cursor is, and so are five pages in a row with nothing new.
+    A page that cannot be had fails the whole list. With `notes`, the pages before it are kept, and a note says so.
     """
     found: dict[Hashable, Any] = {}
     cursor, seen, barren = "", set(), 0
     while len(found) < most and cursor not in seen and barren < 5:
         seen.add(cursor)
         before = len(found)
-        batch, cursor = await page(cursor, most - before)
-        if not isinstance(batch, list):
-            raise Unavailable("the server's reply could not be read")
+        try:
+            batch, cursor = await page(cursor, most - before)
+            if not isinstance(batch, list):
+                raise Unavailable("the server's reply could not be read")
+        except Unavailable as error:
+            if notes is None or not found:
+                raise
+            notes.append(f"There may be more, but a later page could not be fetched: {error}.")
+            break
         found.update((name, item) for item in batch if (name := key(item)))
         barren = 0 if len(found) > before else barren + 1
     return list(found.values())[:most]

@@ -57,9 +57,9 @@ def discover(query: str, barred: Barred, client: Client | None = None) -> Discov
     async def search() -> list[Group]:
         async with aclosing(client):
             if link := _LIST_LINK.search(query):
-                return [await _linked(client, link)]
+                return [await _linked(client, link, notes)]
             if network == "mastodon" or (network == "bluesky" and handle):
-                return [await _followers(client, network, handle)]
+                return [await _followers(client, network, handle, notes)]
             if handle or re.match(r"@|\w+://|go\.bsky\.app", query):
                 raise InputError(
                     "That is not a Bluesky list, starter pack or profile, nor a Mastodon address. A handle needs its "
@@ -78,7 +78,8 @@ def discover(query: str, barred: Barred, client: Client | None = None) -> Discov
         for member in group.members:
             found.setdefault(member.handle, Candidate(member)).found_in.append(group)
     shown = [one for one in found.values() if not (one.profile.objection or barred(one.profile.handle))]
-    return Discovery(network, sorted(shown, key=lambda one: -len(one.found_in)), len(found) - len(shown), notes)
+    shown.sort(key=lambda one: -len(one.found_in))
+    return Discovery(network, shown, len(found) - len(shown), list(dict.fromkeys(notes)))
 
 
 def add_picked(pool: Pool, network: str, picked: list[Candidate]) -> Pool:
@@ -94,14 +95,20 @@ def add_picked(pool: Pool, network: str, picked: list[Candidate]) -> Pool:
 
 async def _by_topic(client: Client, topic: str, notes: list[str]) -> list[Group]:
     async def accounts() -> list[Group]:
-        found = await bluesky.accounts(client, "actor.searchActors", "actors", _MOST_BY_TOPIC, q=topic)
+        found = await bluesky.accounts(client, "actor.searchActors", "actors", _MOST_BY_TOPIC, notes, q=topic)
         return [Group("Profile search", found)]
 
     async def packs() -> list[Group]:
         views = await bluesky.listing(
-            client, "graph.searchStarterPacks", "starterPacks", _MOST_PACKS, lambda view: text(view, "uri"), q=topic
+            client,
+            "graph.searchStarterPacks",
+            "starterPacks",
+            _MOST_PACKS,
+            lambda view: text(view, "uri"),
+            notes,
+            q=topic,
         )
-        groups = await asyncio.gather(*(_pack(client, view) for view in views), return_exceptions=True)
+        groups = await asyncio.gather(*(_pack(client, view, notes) for view in views), return_exceptions=True)
         if unread := sum(isinstance(group, BaseException) for group in groups):
             notes.append(f"{unread} of the {len(groups)} starter packs found could not be used.")
         return [group for group in groups if isinstance(group, Group)]
@@ -115,29 +122,31 @@ async def _by_topic(client: Client, topic: str, notes: list[str]) -> list[Group]
     return [group for groups in searches if isinstance(groups, list) for group in groups]
 
 
-async def _linked(client: Client, link: re.Match[str]) -> Group:
+async def _linked(client: Client, link: re.Match[str], notes: list[str]) -> Group:
     """A list's address must name its maker by DID; with a handle in it, the server fails."""
     did = text(await bluesky.find(client, link["maker"] or link["packer"]), "did")
     if link["key"]:
-        return await _members(client, f"at://{did}/app.bsky.graph.list/{link['key']}")
+        return await _members(client, f"at://{did}/app.bsky.graph.list/{link['key']}", notes)
     uri = f"at://{did}/app.bsky.graph.starterpack/{link['pack']}"
-    return await _pack(client, await _view(client, "getStarterPack", "starterPack", uri))
+    return await _pack(client, await _view(client, "getStarterPack", "starterPack", uri), notes)
 
 
-async def _pack(client: Client, view: Any) -> Group:
-    return await _members(client, text(view, "record", "list"), at(view, "record"))
+async def _pack(client: Client, view: Any, notes: list[str]) -> Group:
+    return await _members(client, text(view, "record", "list"), notes, at(view, "record"))
 
 
-async def _members(client: Client, uri: str, pack: Any = None) -> Group:
+async def _members(client: Client, uri: str, notes: list[str], pack: Any = None) -> Group:
     """A starter pack's own name stands in for its list's, which nobody sees."""
     view = await _view(client, "getList", "list", uri)
     maker = bluesky.profile(at(view, "creator"))
     if not text(view, "purpose").endswith(("#curatelist", "#referencelist")):
         raise InputError("That is a moderation list, for muting or blocking. It says nothing of whom to ask.")
     if maker.objection:
-        raise InputError("The maker of that list asks not to be shown to people who are not logged in.")
+        raise InputError(f"That list cannot be used, because of its maker: {maker.objection}.")
+    if bluesky.objection(view):
+        raise InputError("That list is hidden from people who are not logged in.")
     rows = await bluesky.listing(
-        client, "graph.getList", "items", MOST_FOUND, lambda row: text(row, "subject", "did"), list=uri
+        client, "graph.getList", "items", MOST_FOUND, lambda row: text(row, "subject", "did"), notes, list=uri
     )
     name, description = (" ".join(text(pack or view, part).split()) for part in ("name", "description"))
     members = [bluesky.profile(row["subject"]) for row in rows]
@@ -151,16 +160,18 @@ async def _view(client: Client, method: str, thing: str, uri: str) -> Any:
     return at(reply.accepted(), thing)
 
 
-async def _followers(client: Client, network: str, handle: str) -> Group:
+async def _followers(client: Client, network: str, handle: str, notes: list[str]) -> Group:
     if network == "bluesky":
         view = await bluesky.find(client, handle)
         if objection := bluesky.profile(view).objection:
             raise Unavailable(objection)
-        members = await bluesky.accounts(client, "graph.getFollowers", "followers", MOST_FOUND, actor=view["did"])
+        members = await bluesky.accounts(
+            client, "graph.getFollowers", "followers", MOST_FOUND, notes, actor=view["did"]
+        )
         return Group(f"Followers of @{handle}", members)
     home = await mastodon.find(client, handle)
     if objection := mastodon.profile(home.view, home.domain).objection:
         raise Unavailable(objection)
-    if (followers := await mastodon.accounts(client, home, "followers", MOST_FOUND)) is None:
+    if (followers := await mastodon.accounts(client, home, "followers", MOST_FOUND, notes)) is None:
         raise Unavailable("the account hides its followers")
     return Group(f"Followers of @{handle}", followers)

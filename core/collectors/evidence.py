@@ -5,12 +5,13 @@ from datetime import date
 
 import pandas as pd
 
-from core.collectors.accounts import COLLECTED, FAILED, NETWORKS, Account, Barred, Result
+from core.collectors.accounts import BARRED, COLLECTED, FAILED, NETWORKS, OPTED_OUT, UNANSWERED, Account, Barred, Result
 from core.pool import COLUMNS, Pool, merge
-from core.pool.collected import among, up_to_date
+from core.pool.collected import agrees, among, up_to_date
 from core.pool.tables import ACCOUNT_COLUMNS
 
 WAITING = "not collected yet"
+_KEPT = "; what was collected before is kept"
 _TABLES = ("posts", "links", "targets")
 
 
@@ -43,27 +44,26 @@ def has_collected(pool: Pool) -> bool:
 
 
 def add(pool: Pool, results: Iterable[Result]) -> Pool:
-    """Put results in place of what was collected earlier. A refresh that failed leaves the earlier evidence."""
+    """Put results in place of what was collected earlier.
+
+    Only an answer about the account takes evidence away: a newer collection, an opt-out, or the server's word that it
+    is gone. A refusal or a fault leaves the evidence, and leaves an opt-out standing.
+    """
+    pool = up_to_date(pool)
     by_account = {result.account: result for result in results}
     earlier = pool.accounts.astype("str").set_index(["person_id", "network"])
     fresh = []
     for row in statuses(pool).itertuples():
         result = by_account.get(Account(row.network, row.handle))
-        if result and result.status == FAILED and row.status in (COLLECTED, FAILED) and row.date:
-            detail = f"{result.detail}; what was collected before is kept"
-            earlier.loc[(row.person_id, row.network), ["status", "detail"]] = FAILED, detail
-        elif result:
+        if result is None:
+            continue
+        has_evidence = row.status == COLLECTED or row.detail.endswith(_KEPT)
+        has_objected = row.status == OPTED_OUT and row.detail != BARRED
+        if result.status not in UNANSWERED or not (has_evidence or has_objected):
             fresh.append((row.person_id, result))
-    found, posts, links, bios = _accounts(fresh), _posts(fresh), _links(fresh), _bios(fresh)
-    again = found[["person_id", "network"]]
-    pool = pool.changed(
-        accounts=earlier[~earlier.index.isin(pd.MultiIndex.from_frame(again))].reset_index(),
-        posts=pool.posts[~among(pool.posts, again)],
-        links=pool.links[~among(pool.links, again) | (pool.links["relation"] == "listed_in")],
-        targets=pool.targets[~among(pool.targets, bios[["network", "target"]])],
-    )
-    new = Pool.of(pool.people[[]], posts, links, bios[bios["text"] != ""], accounts=found)
-    return up_to_date(merge(pool, new).pool)
+        elif has_evidence:
+            earlier.loc[(row.person_id, row.network), ["status", "detail"]] = result.status, result.detail + _KEPT
+    return up_to_date(_replaced(pool.changed(accounts=earlier.reset_index()), fresh))
 
 
 def add_listed(pool: Pool, network: str, people: Mapping[str, Mapping[str, str]]) -> Pool:
@@ -80,10 +80,39 @@ def delete(pool: Pool) -> Pool:
     return pool.changed(accounts=None, **imported)
 
 
+def _replaced(pool: Pool, fresh: list[tuple[str, Result]]) -> Pool:
+    """The pool with each of these people's results in place of that account's earlier one."""
+    found = _accounts(fresh)
+    bios = _bios(fresh)
+    links = pd.concat([_links(fresh), _carried_over(pool.links, fresh)])
+    new = Pool.of(pool.people[[]], _posts(fresh), links, bios[bios["text"] != ""], accounts=found)
+    again = found[["person_id", "network"]]
+    rest = pool.changed(
+        accounts=pool.accounts[~agrees(pool.accounts, again)],
+        posts=pool.posts[~among(pool.posts, again)],
+        links=pool.links[~among(pool.links, again) | (pool.links["relation"] == "listed_in")],
+        targets=pool.targets[~among(pool.targets, bios[["network", "target"]])],
+    )
+    return merge(rest, new).pool
+
+
+def _carried_over(links: pd.DataFrame, fresh: list[tuple[str, Result]]) -> pd.DataFrame:
+    """The earlier links of each list that was refused this time, as part of the new collection."""
+    keys = ["person_id", "network", "relation"]
+    rows = [
+        (person, result.account.network, relation, result.date)
+        for person, result in fresh
+        for relation in result.refused
+    ]
+    refused = pd.DataFrame(rows, columns=[*keys, "collected"], dtype="str")
+    kept = links.loc[among(links, refused[keys]), list(COLUMNS["links"])]
+    return kept.astype("str").merge(refused, on=keys)
+
+
 def _accounts(fresh: list[tuple[str, Result]]) -> pd.DataFrame:
     rows = []
     for person, result in fresh:
-        profile, day = result.profile, "" if result.status == FAILED else result.date
+        profile, day = result.profile, "" if result.status in UNANSWERED else result.date
         shown = " ".join(profile.name.split()), " ".join(profile.bio.split()), "yes" if profile.organisation else ""
         rows.append((person, *result.account, result.status, result.detail, result.source, day, *shown))
     table = pd.DataFrame(rows, columns=ACCOUNT_COLUMNS, dtype="str")

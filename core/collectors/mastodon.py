@@ -20,9 +20,13 @@ from core.collectors.accounts import (
     items,
     text,
 )
-from core.collectors.client import Client, paged, together
+from core.collectors.client import Client, Reply, paged, together
 
 _ADDRESS = re.compile(r"[\w.-]+@[\w-]+(\.[\w-]+)+(:\d+)?")
+# A server's own emoji, or several in a row. As in Mastodon, one that touches a letter or a digit is plain text.
+_SHORTCODES = re.compile(r" ?(?<![\w:])(?::[A-Za-z0-9_]{2,}:\u200b?)+(?![\w:])")
+_LISTS = {"follows": "following", "followed_by": "followers"}
+_NO_LOOKUP = (404, 405, 501)
 _OBJECTIONS = (  # A flag that is absent or null asks for nothing.
     ("locked", True, "the account is locked"),
     ("noindex", True, "the account asks not to be indexed"),
@@ -45,17 +49,30 @@ async def fetch(client: Client, handle: str, depth: Depth) -> Result:
     own = profile(home.view, home.domain)
     if own.objection:
         raise Unavailable(own.objection, OPTED_OUT)
+    result = Result(Account("mastodon", handle), COLLECTED, source=urlsplit(home.url).hostname or "", profile=own)
+
+    async def linked(relation: str, most: int) -> list[Profile] | None:
+        try:
+            return await accounts(client, home, _LISTS[relation], most)
+        except Unavailable as error:
+            if error.status != NEEDS_LOGIN:
+                raise
+            result.refused.append(relation)
+            return []
+
     statuses, follows, followers = await together(
         _listing(client, f"{home.url}/statuses", 40, depth.posts),
-        accounts(client, home, "following", depth.follows),
-        accounts(client, home, "followers", depth.followers),
+        linked("follows", depth.follows),
+        linked("followed_by", depth.followers),
     )
-    posts = [post for status in statuses if (post := _post(status, own.handle, home.domain))]
-    detail = "follow lists are hidden, so they are unknown" if follows is None or followers is None else ""
-    source = urlsplit(home.url).hostname or ""
-    return Result(
-        Account("mastodon", handle), COLLECTED, detail, source, "", own, posts, follows or [], followers or []
-    )
+    result.posts = [post for status in statuses if (post := _post(status, own.handle, home.domain))]
+    result.follows = follows or []
+    result.followers = followers or []
+    if result.refused:
+        result.detail = "the server refused a follow list; any collected before is kept"
+    elif follows is None or followers is None:
+        result.detail = "follow lists are hidden, so they are unknown"
+    return result
 
 
 async def find(client: Client, handle: str) -> Home:
@@ -63,47 +80,65 @@ async def find(client: Client, handle: str) -> Home:
     if not _ADDRESS.fullmatch(handle):
         raise Unavailable("a Mastodon address needs its server, as in name@example.org", NOT_FOUND)
     host = handle.partition("@")[2]
-    finger = (await client.get(f"https://{host}/.well-known/webfinger", {"resource": f"acct:{handle}"})).body
-    subject = text(finger, "subject").removeprefix("acct:").lower()
+    finger = await client.get(f"https://{host}/.well-known/webfinger", {"resource": f"acct:{handle}"})
+    subject = text(finger.body, "subject").removeprefix("acct:").lower()
     user, _, domain = (subject if _ADDRESS.fullmatch(subject) else handle).partition("@")
-    link = next((text(link, "href") for link in items(finger, "links") if at(link, "rel") == "self"), "")
-    api = urljoin(link or f"https://{host}", "/api/v1/accounts")
-    reply = await client.get(f"{api}/lookup", {"acct": user})
-    if reply.code in (404, 410):
-        raise Unavailable("no account has this address", NOT_FOUND)
-    if reply.code == 422:
-        raise Unavailable("the server shows this only to people who are logged in", NEEDS_LOGIN)
-    view = reply.accepted()
+    link = next((text(link, "href") for link in items(finger.body, "links") if at(link, "rel") == "self"), "")
+    api = urljoin(link or f"https://{host}", "/api")
+    reply = await client.get(f"{api}/v1/accounts/lookup", {"acct": user})
+    if link and reply.code in _NO_LOOKUP:
+        view = await _search(client, api, user, domain)
+    else:
+        view = _looked_up(finger, reply)
     if not text(view, "id"):
         raise Unavailable("the server's reply could not be read")
     if at(view, "suspended"):
         raise Unavailable("the account is suspended", NOT_FOUND)
     if at(view, "moved") and not profile(view, domain).objection:
         raise Unavailable(f"the account has moved to {_address(at(view, 'moved'), domain)}", NOT_FOUND)
-    return Home(view, f"{api}/{quote(text(view, 'id'), safe='')}", domain)
+    return Home(view, f"{api}/v1/accounts/{quote(text(view, 'id'), safe='')}", domain)
 
 
-async def accounts(client: Client, home: Home, which: str, most: int) -> list[Profile] | None:
+def _looked_up(finger: Reply, lookup: Reply) -> Any:
+    """The account. It is gone only if the API itself says so: a proxy with no server behind it answers 404 too."""
+    is_unknown = lookup.code == 404 and finger.code == 404 and bool(at(lookup.body, "error"))
+    if is_unknown or 410 in (finger.code, lookup.code):
+        raise Unavailable("no account has this address", NOT_FOUND)
+    if lookup.code in _NO_LOOKUP:
+        raise Unavailable("no Mastodon server answers at this address")
+    if lookup.code == 422:
+        raise Unavailable("the server shows this only to people who are logged in", NEEDS_LOGIN)
+    return lookup.accepted()
+
+
+async def _search(client: Client, api: str, user: str, domain: str) -> Any:
+    """An account that WebFinger knows, on a server without `lookup`. Search also gives others of a similar name."""
+    address = f"{user}@{domain}"
+    reply = await client.get(f"{api}/v2/search", {"q": address, "type": "accounts"})
+    for view in items(reply.body, "accounts"):
+        if _address(view, domain) == address:
+            return view
+    raise Unavailable("the account exists, but its server offers no way to look it up")
+
+
+async def accounts(
+    client: Client, home: Home, which: str, most: int, notes: list[str] | None = None
+) -> list[Profile] | None:
     """The "following" or "followers", or None if hidden. A hidden list comes back empty, its flag sometimes unset."""
     if at(home.view, "hide_collections"):
         return None
-    try:
-        views = await _listing(client, f"{home.url}/{which}", 80, most)
-    except Unavailable as error:
-        if error.status == NEEDS_LOGIN:
-            return None
-        raise
+    views = await _listing(client, f"{home.url}/{which}", 80, most, notes)
     if most and not views and at(home.view, f"{which}_count"):
         return None
     return [profile(view, home.domain) for view in views if text(view, "acct")]
 
 
-async def _listing(client: Client, url: str, page_size: int, most: int) -> list[Any]:
+async def _listing(client: Client, url: str, page_size: int, most: int, notes: list[str] | None = None) -> list[Any]:
     async def page(link: str, wanted: int) -> tuple[Any, str]:
         reply = await (client.get(link) if link else client.get(url, {"limit": min(wanted, page_size)}))
         return reply.accepted(), reply.next if reply.body else ""
 
-    return await paged(page, lambda item: text(item, "id"), most)
+    return await paged(page, lambda item: text(item, "id"), most, notes)
 
 
 def profile(view: Any, domain: str) -> Profile:
@@ -114,7 +149,18 @@ def profile(view: Any, domain: str) -> Profile:
         objection = "the account's bio asks programs to leave it alone"
     if objection:
         return Profile(_address(view, domain), objection=objection)
-    return Profile(_address(view, domain), text(view, "display_name"), bio, bool(at(view, "bot") or at(view, "group")))
+    name = _without_shortcodes(text(view, "display_name"))
+    is_organisation = bool(at(view, "bot") or at(view, "group"))
+    return Profile(_address(view, domain), name, _without_shortcodes(bio), is_organisation)
+
+
+def _without_shortcodes(words: str) -> str:
+    """Text less the names of emoji, which the server would have drawn as pictures.
+
+    >>> _without_shortcodes("Ida :verified: Marsh :bike::tea: at 10:30:00")
+    'Ida Marsh at 10:30:00'
+    """
+    return _SHORTCODES.sub("", words).strip()
 
 
 def _address(view: Any, domain: str) -> str:
@@ -127,7 +173,7 @@ def _post(status: Any, handle: str, domain: str) -> Post | None:
     if {text(status, "visibility"), text(original, "visibility")} - {"public", "unlisted", ""}:
         return None
     mentions = {text(mention, "url"): _address(mention, domain) for mention in items(original, "mentions")}
-    words = f"{text(original, 'spoiler_text')}\n{_words(text(original, 'content'), mentions)}".strip()
+    words = _without_shortcodes(f"{text(original, 'spoiler_text')}\n{_words(text(original, 'content'), mentions)}")
     date, url = text(status, "created_at"), text(original, "url")
     url = url if url.startswith("https://") else ""
     if not words:

@@ -10,7 +10,7 @@ from datetime import date
 from pathlib import Path
 
 from core.collectors import bluesky, journal, mastodon
-from core.collectors.accounts import BARRED, FAILED, OPTED_OUT, Account, Barred, Depth, Result, Unavailable
+from core.collectors.accounts import BARRED, FAILED, OPTED_OUT, UNANSWERED, Account, Barred, Depth, Result, Unavailable
 from core.collectors.client import Client, together
 from core.progress import Progress, quiet
 from core.wording import counted
@@ -127,7 +127,7 @@ class Collection:
                 result = Result(account, FAILED, "the server's reply could not be read", source)
         result.date = date.today().isoformat()
         self._results[account] = result = result.without(self._barring())
-        if result.status != FAILED and result.detail != BARRED:
+        if result.status not in UNANSWERED and result.detail != BARRED:
             journal.append(self._journal, result)
         self._fetched += 1
 

@@ -97,6 +97,17 @@ def test_an_old_copy_added_again_brings_back_nothing_stale(sheet, command, netwo
         assert not any(words in everything(pool) for words in ("Soup", "my bio"))
 
 
+@pytest.mark.parametrize("handle", ["marsh.test", ""])
+def test_a_handle_changed_in_the_written_pool_removes_the_strangers_evidence(sheet, command, handle):
+    out = sheet.parent / "pool"
+    command(sheet, out)
+    people = out / "people.csv"
+    people.write_text(people.read_text().replace("'@Ida.test", handle).replace("ida.test", handle))
+    assert command(out, out, "--only-missing")[0] == 0
+    assert pd.read_parquet(out / "posts.parquet")["text"].tolist() == ["Soup"]
+    assert "ida.test" not in pd.read_parquet(out / "collected_accounts.parquet")["handle"].tolist()
+
+
 def test_a_users_own_column_called_collected_does_not_mark_their_rows(sheet):
     (sheet.parent / "posts.csv").write_text("person_id,text,collected\n007,Mine,2020-01-01\n")
     assert evidence.delete(read_pool(sheet.parent).pool).posts["text"].tolist() == ["Mine"]

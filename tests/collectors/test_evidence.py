@@ -163,6 +163,37 @@ def test_one_refused_search_leaves_the_other(find, networks):
 
 
 @pytest.mark.parametrize(
+    ("query", "field", "page"),
+    [
+        ("sketch", "actors", lambda view: view),
+        ("@org.test", "followers", lambda view: view),
+        ("https://bsky.app/profile/org.test/lists/good", "items", lambda view: {"subject": view}),
+    ],
+)
+def test_a_refused_second_page_leaves_the_first(find, networks, query, field, page):
+    def refuse(request):
+        if "cursor" in request.query:
+            return Answer(403, b"Request forbidden by administrative rules.")
+        if "limit" in request.query and "Packs" not in request.path:
+            return Answer(200, {field: [page(networks.view("kit.test"))], "cursor": "1"})
+        return None
+
+    networks.fault = refuse
+    discovery = find(query)
+    assert found(discovery) == ["kit.test"]
+    assert [note.partition(":")[0] for note in discovery.notes] == [
+        "There may be more, but a later page could not be fetched"
+    ]
+
+
+def test_what_moderators_hide_is_not_found(find, networks):
+    hidden = {"labels": [{"val": "!hide"}]}
+    networks.people["kit.test"].more = hidden
+    networks.lists["good"][0].update(hidden)
+    assert found(find("well")) == ["ida.test"]
+
+
+@pytest.mark.parametrize(
     ("query", "words"),
     [
         ("https://bsky.app/profile/org.test/lists/mute", "moderation list"),

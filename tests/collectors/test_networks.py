@@ -85,7 +85,7 @@ def test_hidden_follow_lists_are_unknown(networks, collect, more):
 
 @pytest.mark.parametrize(
     ("ending", "more"),
-    [(".test", HIDDEN)]
+    [(".test", HIDDEN), (".test", {"labels": [{"val": "!hide"}]})]
     + [("@town.example", {flag: True}) for flag in ("locked", "noindex", "memorial")]
     + [("@town.example", {flag: False}) for flag in ("indexable", "discoverable")]
     + [("@town.example", {"note": "Private words #NoBot"})],
@@ -120,6 +120,70 @@ def test_the_wish_not_to_be_recommended_is_read_from_the_accounts_own_host(netwo
 
     networks.fault = hosts
     assert status(collect("ida.test", "shy.test")) == {"ida.test": "collected", "shy.test": "opted out"}
+
+
+@pytest.mark.parametrize(
+    ("host", "answer", "outcome"),
+    [
+        ("home.example", Answer(400, {"error": "RecordNotFound"}), "collected"),
+        ("home.example", Answer(400, {"message": "Could not locate record: at://ida.test"}), "collected"),
+        ("home.example", Answer(200, {"value": {"hideFromAlgorithmicRecommendations": False}}), "collected"),
+        ("home.example", Answer(400, {"error": "InvalidRequest", "message": "Could not find repo"}), "failed"),
+        ("home.example", Answer(403, b"<html>Forbidden</html>"), "failed"),
+        ("home.example", Answer(404, b"Not found"), "failed"),
+        ("home.example", Answer(501, {"error": "MethodNotImplemented"}), "failed"),
+        ("home.example", Answer(503, b"Down"), "failed"),
+        ("home.example", Answer(200, {}), "failed"),
+        ("plc.directory", Answer(404, {"message": "DID not registered"}), "failed"),
+        ("plc.directory", Answer(200, {"service": []}), "failed"),
+    ],
+)
+def test_an_account_is_collected_only_if_its_declaration_is_known(
+    networks, collect, monkeypatch, host, answer, outcome
+):
+    monkeypatch.delenv("WHOTOASK_BLUESKY_URL")
+    networks.add("ida.test", posts=["Hello"])
+    directory = Answer(200, {"service": [{"id": "#atproto_pds", "serviceEndpoint": "https://home.example"}]})
+    answers = {"plc.directory": directory, host: answer}
+    networks.fault = lambda request: answers.get(request.host)
+    row = evidence.statuses(collect("ida.test")).loc[0]
+    assert row.status == outcome
+    assert ("opt-out setting could not be checked" in row.detail) == (outcome == "failed")
+    assert any("Feed" in request.path for request in networks.requests) == (outcome == "collected")
+
+
+@pytest.mark.parametrize(("code", "outcome"), [(501, "collected"), (404, "collected"), (403, "failed")])
+def test_a_server_named_by_hand_need_not_serve_declarations(networks, collect, status, code, outcome):
+    networks.add("ida.test")
+    networks.fault = lambda request: Answer(code, {}) if "getRecord" in request.path else None
+    assert status(collect("ida.test")) == {"ida.test": outcome}
+
+
+def test_a_post_that_moderators_hide_is_left_out(networks, collect):
+    ida = networks.add("ida.test", posts=["Hidden", "Shown"])
+    ida.feed[0]["post"]["labels"] = [{"val": "!hide"}]
+    assert collect("ida.test").posts["text"].tolist() == ["Shown"]
+
+
+def test_emoji_shortcodes_are_not_words(networks, collect):
+    name = {"display_name": ":flag_ie: Ida :verified: Marsh :bike:\u200b:tea:"}
+    networks.add("ida@town.example", "Nurse :blobcat:", [":blobcat:", "At 10:30:00 :tea: use std::sort"], more=name)
+    pool = collect("ida@town.example")
+    assert pool.people.iloc[0][["name", "bio"]].tolist() == ["Ida Marsh", "Nurse"]
+    assert pool.posts["text"].tolist() == ["At 10:30:00 use std::sort"]
+
+
+@pytest.mark.parametrize("missing", [Answer(404, b"<html>"), Answer(404, {"error": "No route"}), Answer(501, {})])
+def test_a_server_without_lookup_is_searched_for_the_very_address(networks, collect, missing):
+    for handle in ("ida@far.example", "idaho@town.example", "ida@town.example", "jo@town.example"):
+        networks.add(handle, posts=[f"By {handle}"])
+    similar = [networks.view(handle, "town.example") for handle in networks.people if "ida" in handle]
+    answers = {"/api/v1/accounts/lookup": missing, "/api/v2/search": Answer(200, {"accounts": similar})}
+    networks.fault = lambda request: answers.get(request.path)
+    pool = collect("ida@town.example", "jo@town.example")
+    assert pool.posts["text"].tolist() == ["By ida@town.example"]
+    row = evidence.statuses(pool).loc[1]
+    assert (row.status, row.detail) == ("failed", "the account exists, but its server offers no way to look it up")
 
 
 def test_barred_people_are_neither_looked_up_nor_kept_from_others_lists(networks, collect, status, everything):
