@@ -9,18 +9,18 @@ import pandas as pd
 from core.evaluation import metrics
 from core.evaluation.findings import Finding
 from core.signals import Signals
+from core.signals.sources import Kind, of_kind
 
 MODEL, CHANCE, ACTIVITY, KEYWORDS = "This ranking", "At random", "The most active", "By keywords"
 EXACT = "If scores were exact"
 ENOUGH = 10  # known people, and others, before a verdict is given
 _RULES = {CHANCE: "asking at random", ACTIVITY: "asking the most active", KEYWORDS: "searching for keywords"}
-_SEARCHED = ("posts", "bio", "answers", "background", "tags")
 _ONE_SIDED_Z = 1.645
 _PEOPLE_A_BIN, _MOST_BINS = 25, 10
 
 
 @dataclass(frozen=True, eq=False)
-class Ask:
+class Question:
     """Volunteering, or one field: who is known for it, and each way's scores, over the people who can be judged."""
 
     name: str
@@ -30,7 +30,7 @@ class Ask:
     @classmethod
     def of(
         cls, name: str, yes: np.ndarray, judged: np.ndarray, scores: np.ndarray, rules: dict[str, np.ndarray]
-    ) -> "Ask":
+    ) -> "Question":
         ways = {MODEL: scores, **rules, CHANCE: np.zeros(len(yes))}
         return cls(name, yes[judged], {way: values[judged] for way, values in ways.items()})
 
@@ -45,7 +45,7 @@ def activity(signals: Signals) -> dict[str, np.ndarray]:
 
 def keywords(signals: Signals, lemmas: Collection[str]) -> dict[str, np.ndarray]:
     """The rule of using these words most often, in posts, bio or the user's columns."""
-    sources = (source for name, source in signals.sources.items() if name in _SEARCHED)
+    sources = (signals.whole(name) for name in of_kind(Kind.POSTS, Kind.BIO, Kind.COLUMNS) if name in signals.sources)
     uses = (source.matrix @ source.terms.isin(list(lemmas)).astype(np.float32) for source in sources)
     return {KEYWORDS: sum(uses, np.zeros(len(signals.ids)))}
 
@@ -60,18 +60,18 @@ class Answer:
         notes: What the reader should know of who was judged.
     """
 
-    asks: list[Ask]
+    asks: list[Question]
     noun: str
     calibrated: bool = False
     notes: tuple[str, ...] = ()
 
     @property
-    def measurable(self) -> list[Ask]:
-        return [ask for ask in self.asks if min(ask.yes.sum(), (~ask.yes).sum()) >= 2]
+    def measurable(self) -> list[Question]:
+        return [each for each in self.asks if min(each.yes.sum(), (~each.yes).sum()) >= 2]
 
     @property
     def people(self) -> int:
-        return max((len(ask.yes) for ask in self.measurable), default=0)
+        return max((len(each.yes) for each in self.measurable), default=0)
 
     def top(self, wanted: int | None = None) -> int:
         """How many to suppose asked: unless `wanted` says, about a fifth, up to 100 volunteers or 10 experts."""
@@ -79,18 +79,18 @@ class Answer:
         return int(min(wanted or usual, self.people))
 
     def auc(self, way: str = MODEL) -> float:
-        return float(np.mean([metrics.auc(ask.yes, ask.scores[way]) for ask in self.measurable]))
+        return float(np.mean([metrics.auc(each.yes, each.scores[way]) for each in self.measurable]))
 
     def average_precision(self, way: str = MODEL) -> float:
-        return float(np.mean([metrics.average_precision(ask.yes, ask.scores[way]) for ask in self.measurable]))
+        return float(np.mean([metrics.average_precision(each.yes, each.scores[way]) for each in self.measurable]))
 
     def doubt(self) -> str | None:
         """Why the ranking should not be trusted over a simple rule, if it should not."""
         asks = self.measurable
-        known = sum(ask.yes.sum() for ask in self.asks)
-        if known >= ENOUGH and sum((~ask.yes).sum() for ask in self.asks) < ENOUGH:
+        known = sum(each.yes.sum() for each in self.asks)
+        if known >= ENOUGH and sum((~each.yes).sum() for each in self.asks) < ENOUGH:
             return f"Nearly everyone is one of your known {self.noun}, so there are too few others to test against."
-        if sum(ask.yes.sum() for ask in asks) < ENOUGH:
+        if sum(each.yes.sum() for each in asks) < ENOUGH:
             have = f"and there {'is' if known == 1 else 'are'} {known or 'none'}" if self.asks else "five in one field"
             need = f"it takes {ENOUGH} known {self.noun} with evidence, {have}"
             return f"There are too few known people to tell whether this ranking is any good: {need}."
@@ -108,11 +108,11 @@ class Answer:
         known, found = self._known, self._gain(np.array([top])).iloc[0]
         error = metrics.Z * np.sqrt(sum(metrics.reached_variance(a.yes, a.scores[MODEL], top) for a in self.measurable))
         low, high = max(found[MODEL] - error, 0), min(found[MODEL] + error, known, top * len(self.measurable))
-        each = f" in each of {len(self.measurable)} fields" * (len(self.measurable) > 1)
+        where = f" in each of {len(self.measurable)} fields" * (len(self.measurable) > 1)
         rules = [f"asking at random, {found[CHANCE]:,.0f}"]
         rules += [f"{rule.lower()}, {found[rule]:,.0f}" for rule in (ACTIVITY, KEYWORDS) if rule in found]
         return (
-            f"Asking the top {top:,}{each} would have reached {found[MODEL]:,.0f} of your {known:,} known {self.noun} "
+            f"Asking the top {top:,}{where} would have reached {found[MODEL]:,.0f} of your {known:,} known {self.noun} "
             f"(likely between {low:,.0f} and {high:,.0f}); {'; '.join(rules)}."
         )
 
@@ -134,8 +134,8 @@ class Answer:
 
     def fields(self) -> Finding:
         """Each field's own figures."""
-        each = {ask.name: Answer([ask], self.noun) for ask in self.measurable}
-        rows = {name: (one._known, one.auc(), one.average_precision()) for name, one in each.items()}
+        alone = {each.name: Answer([each], self.noun) for each in self.measurable}
+        rows = {name: (one._known, one.auc(), one.average_precision()) for name, one in alone.items()}
         table = pd.DataFrame.from_dict(rows, "index", columns=["Known", "ROC AUC", "Average precision"])
         return Finding(
             "Field by field", "A field with few known experts has rough figures.", table.rename_axis("Field")
@@ -143,8 +143,8 @@ class Answer:
 
     def calibration(self) -> Finding:
         """The reliability plot, on bands of equally many people."""
-        yes = np.concatenate([ask.yes for ask in self.measurable])
-        scores = pd.Series(np.concatenate([ask.scores[MODEL] for ask in self.measurable]))
+        yes = np.concatenate([each.yes for each in self.measurable])
+        scores = pd.Series(np.concatenate([each.scores[MODEL] for each in self.measurable]))
         bands = int(np.clip(len(yes) // _PEOPLE_A_BIN, 2, _MOST_BINS))
         band = (scores.rank(method="min") - 1) * bands // len(yes)
         means = pd.DataFrame({"Score": scores, "Your list": yes}).groupby(band).mean()
@@ -166,13 +166,15 @@ class Answer:
 
     @property
     def _known(self) -> int:
-        return int(sum(ask.yes.sum() for ask in self.measurable))
+        return int(sum(each.yes.sum() for each in self.measurable))
 
     def _gain(self, asked: np.ndarray) -> pd.DataFrame:
         asks = self.measurable
-        found = {way: sum(metrics.reached(ask.yes, ask.scores[way], asked) for ask in asks) for way in asks[0].scores}
+        found = {
+            way: sum(metrics.reached(each.yes, each.scores[way], asked) for each in asks) for way in asks[0].scores
+        }
         return pd.DataFrame(found, pd.Index(asked, name="People asked"))
 
     def _error(self, rule: str) -> float:
-        variances = [metrics.auc_variance(ask.yes, ask.scores[MODEL], ask.scores[rule]) for ask in self.measurable]
+        variances = [metrics.auc_variance(each.yes, each.scores[MODEL], each.scores[rule]) for each in self.measurable]
         return float(np.sqrt(sum(variances)) / len(variances))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
-from core.evaluation.experts import FEWEST_IN_FIELD, deal, fields, judged
+from core.evaluation.experts import FEWEST_IN_FIELD, fields, folds_by_field
 from core.evaluation.findings import Finding
 from core.evaluation.metrics import auc, average_precision, measures
 from core.evaluation.studies import Missing, Study, run
@@ -109,7 +109,7 @@ class _Trials:
     """Runs rows on the same thirds, and weighs each source only once a weighting."""
 
     def __init__(self, signals: Signals, labels: Labels) -> None:
-        self._signals, self._labels, self._fold = signals, labels, deal(labels, THIRDS, seed=0)
+        self._signals, self._labels, self._fold = signals, labels, folds_by_field(labels, THIRDS, seed=0)
         self._weighed = cache(self._weigh)
 
     def measure(self, settings: Settings) -> pd.DataFrame:
@@ -119,7 +119,7 @@ class _Trials:
         labels, rows = self._labels, []
         for third in range(THIRDS):
             held, random, each = self._fold == third, np.random.default_rng(third), []
-            tests = {column: held & judged(labels, column) for column in fields(labels)}
+            tests = {column: held & labels.on(column).judged for column in fields(labels)}
             tests = {c: test for c, test in tests.items() if 0 < labels.yes[test, c].sum() < test.sum()}
             tests = {c: test for c, test in tests.items() if labels.yes[~held, c].any()}
             if not tests:
@@ -130,7 +130,7 @@ class _Trials:
                 size = min(yes.sum(), (~yes).sum())
                 even = np.concatenate([random.choice(np.flatnonzero(side), size, False) for side in (yes, ~yes)])
                 ranked = {"ROC AUC": auc(yes, scores), "Average precision": average_precision(yes, scores)}
-                taught = ~held & judged(labels, column)
+                taught = ~held & labels.on(column).judged
                 cut = _even_cut(labels.yes[taught, column], everyone[taught])
                 each.append(measures(yes[even], scores[even], cut) | ranked)
             rows.append(pd.DataFrame(each).mean())

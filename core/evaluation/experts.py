@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from core.evaluation.answer import Answer, Ask, activity, keywords
+from core.evaluation.answer import Answer, Question, activity, keywords
 from core.experts import DEFAULT, Labels, Settings, rank_topics
-from core.experts.labels import FOLDS
+from core.learning import FOLDS, deal
 from core.progress import Progress, quiet
 from core.ranking import Ranking, Rung, shortlist
 from core.signals import Signals
@@ -20,31 +20,23 @@ def rules(signals: Signals, topic: str) -> dict[str, np.ndarray]:
     return activity(signals) | keywords(signals, lemmas_of(topic))
 
 
-def judged(labels: Labels, column: int) -> np.ndarray:
-    """Once most people are labelled, only they are judged. Until then, or if they all have it, blanks are noes."""
-    answered = labels.labelled | labels.no[:, column]
-    enough = labels.completeness >= 0.5 and (answered & ~labels.yes[:, column]).any()
-    return (answered | (not enough)) & ~labels.left_out
-
-
 def fields(labels: Labels) -> list[int]:
     """The columns of the topics with enough known experts to test."""
     return np.flatnonzero(labels.yes.sum(axis=0) >= FEWEST_IN_FIELD).tolist()
 
 
-def deal(labels: Labels, folds: int, seed: int) -> np.ndarray:
+def folds_by_field(labels: Labels, folds: int, seed: int) -> np.ndarray:
     """A fold for everyone, spreading each field's experts as evenly as people with several fields allow."""
-    rarest = (labels.yes / labels.yes.sum(axis=0).clip(1)).argmax(axis=1)
-    order = np.lexsort((np.random.default_rng(seed).random(len(rarest)), rarest, labels.labelled))
-    return np.argsort(order) % folds
+    rarest = np.where(labels.labelled, (labels.yes / labels.yes.sum(axis=0).clip(1)).argmax(axis=1), -1)
+    return deal(len(rarest), (rarest == field for field in np.unique(rarest)), seed, folds)
 
 
-def own_ask(labels: Labels, ranking: Ranking, scores: np.ndarray, simple: dict[str, np.ndarray]) -> Ask:
+def own_ask(labels: Labels, ranking: Ranking, scores: np.ndarray, simple: dict[str, np.ndarray]) -> Question:
     """Judge scores that were made without each person's own label."""
     topic = ranking.topic or ""
     if (column := labels.column(topic)) is None:
-        return Ask.of(topic, np.zeros(len(scores), bool), ranking.has_evidence, scores, simple)
-    return Ask.of(topic, labels.yes[:, column], judged(labels, column) & ranking.has_evidence, scores, simple)
+        return Question.of(topic, np.zeros(len(scores), bool), ranking.has_evidence, scores, simple)
+    return Question.of(topic, labels.yes[:, column], labels.on(column).judged & ranking.has_evidence, scores, simple)
 
 
 def first_answer(
@@ -58,7 +50,7 @@ def first_answer(
     topics = topics or [labels.topics[column] for column in fields(labels)]
     if not topics or not labels.yes.any():
         return Answer([], "experts")
-    fold, scores = deal(labels, FOLDS, seed=1), np.zeros((len(topics), len(signals.ids)))
+    fold, scores = folds_by_field(labels, FOLDS, seed=1), np.zeros((len(topics), len(signals.ids)))
     for number in range(FOLDS):
         progress(f"Ranking with a fifth of the known experts hidden: {number + 1} of {FOLDS}")
         rankings = list(rank_topics(signals, labels.hiding(fold == number), topics, settings))
@@ -69,7 +61,8 @@ def first_answer(
         for each, ranking in zip(scores, rankings, strict=False)
     ]
     notes = ["Each person was scored with their own fields hidden."]
-    notes += ["People with no known expertise count as noes, though some are experts."] * (labels.completeness < 0.5)
+    if any((labels.on(column).judged & ~labels.labelled).any() for column in fields(labels)):
+        notes.append("People with no known expertise count as noes, though some are experts.")
     return Answer(asks, "experts", all(ranking.rung == Rung.FULL for ranking in rankings), tuple(notes))
 
 

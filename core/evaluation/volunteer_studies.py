@@ -11,11 +11,11 @@ from core.errors import InputError
 from core.evaluation.findings import Finding
 from core.evaluation.metrics import measures
 from core.evaluation.studies import Missing, Study, run
+from core.learning import Labels
 from core.pool import Pool
 from core.progress import Progress, quiet
 from core.signals import Signals, build_signals
 from core.volunteers.circles import OVERLAPS
-from core.volunteers.labels import Labels
 from core.volunteers.paper import LEARNERS, PaperSettings
 from core.volunteers.paper.categories import BALANCE
 from core.volunteers.paper.features import GROUPS, Featurer

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.evaluation.answer import Answer, Ask, activity, keywords
+from core.evaluation.answer import Answer, Question, activity, keywords
+from core.learning import FOLDS, Folds, Labels
 from core.pool import Pool
 from core.progress import Progress, quiet
 from core.ranking import Rung
@@ -13,7 +14,6 @@ from core.signals.search import search
 from core.signals.tokens import lemmas_of
 from core.signals.wordlists import CIVIC
 from core.volunteers import Fit, Settings, fit_volunteers, with_cause
-from core.volunteers.labels import FOLDS, Folds, Labels
 
 _OUTER_SEED = 1  # not the seed of the folds inside a fit
 
@@ -25,14 +25,14 @@ def rules(signals: Signals, cause: str = "") -> dict[str, np.ndarray]:
 
 def own_answer(labels: Labels, scores: np.ndarray, simple: dict[str, np.ndarray]) -> Answer:
     """Judge scores that were made without each person's own label. With yeses only, blanks count as noes."""
-    judged = labels.usable if labels.rung == Rung.NONE else labels.weights > 0
+    judged = labels.judged
     notes = [f"It was tried on {judged.sum():,} people, each scored with their own answer hidden."]
     if labels.rung == Rung.FEW:
         notes.append("People with no answer count as noes, though some would say yes.")
     if unseen := (labels.yes & ~labels.usable).sum():
         notes.append(f"Known volunteers with no evidence, whom no ranking can reach, are left out: {unseen:,}.")
-    ask = Ask.of("volunteering", labels.yes, judged, scores, simple)
-    return Answer([ask], "volunteers", labels.rung == Rung.FULL, tuple(notes))
+    question = Question.of("volunteering", labels.yes, judged, scores, simple)
+    return Answer([question], "volunteers", labels.rung == Rung.FULL, tuple(notes))
 
 
 def first_answer(

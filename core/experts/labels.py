@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from core import learning
 from core.signals.counts import inverse
 
-FOLDS = 5
+_PARTLY, _WHOLLY = 0.3, 0.7  # shares of people labelled
 _RELATED = 0.1  # the least correlation between two topics' labels that joins them in the graph
 
 
@@ -68,6 +69,11 @@ class Labels:
         place = self._columns.get(topic_key(topic))
         return place if place is not None and (self.yes[:, place] | self.no[:, place]).any() else None
 
+    def on(self, column: int) -> learning.Labels:
+        """One topic's yeses and noes. Whoever lists only other topics is a no."""
+        yes = self.yes[:, column]
+        return learning.Labels(yes, self.no[:, column] | (self.labelled & ~yes), self.left_out, ~self.left_out)
+
     def hiding(self, people: np.ndarray) -> "Labels":
         """The same labels with these people's unknown."""
         seen = ~people[:, None]
@@ -75,8 +81,9 @@ class Labels:
 
     @property
     def completeness(self) -> float:
-        """How far a missing topic means no: 0 until 30% of people are labelled, rising to 1 at 70%."""
-        return float(np.clip((self.labelled.sum() / max((~self.left_out).sum(), 1) - 0.3) / 0.4, 0, 1))
+        """How far a missing topic means no, from 0 to 1. It rises with the share of people who are labelled."""
+        share = self.labelled.sum() / max((~self.left_out).sum(), 1)
+        return float(np.interp(share, [_PARTLY, _WHOLLY], [0, 1]))
 
     def related(self, column: int) -> np.ndarray:
         """The topic graph: each other topic's correlation with this one among the labelled, or 0 without an edge."""
@@ -90,9 +97,6 @@ class Labels:
         return correlation * (correlation > _RELATED)
 
 
-def deal(*groups: np.ndarray) -> np.ndarray:
-    """Deal these groups of people evenly into folds 1 to `FOLDS`. Everyone else is in fold 0."""
-    order = np.concatenate([np.random.default_rng(0).permutation(np.flatnonzero(group)) for group in groups])
-    fold = np.zeros(len(groups[0]), int)
-    fold[order] = 1 + np.arange(len(order)) % FOLDS
-    return fold
+def held_out(*groups: np.ndarray) -> np.ndarray:
+    """The model, from 1 on, that does not see each member of these groups. Everyone else is scored by model 0."""
+    return (1 + learning.deal(len(groups[0]), groups, seed=0)) * np.any(groups, axis=0)

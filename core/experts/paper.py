@@ -9,7 +9,7 @@ import scipy.sparse as sp
 
 from core.errors import InputError
 from core.experts.fitted import Fitted
-from core.experts.labels import Labels, deal
+from core.experts.labels import Labels, held_out
 from core.experts.settings import Settings
 from core.experts.solver import Penalties, Problem, WorkingSet, largest, solve
 from core.progress import Progress
@@ -42,7 +42,7 @@ def learn(
     views = views if settings.learner == "joint" else [sp.hstack(views, format="csc")]
     if not sum(view.nnz for view in views):
         raise InputError("No two people use the same word, so the paper's method has nothing to learn from.")
-    fold = deal(labels.labelled | (labels.yes | labels.no).any(axis=1))
+    fold = held_out(labels.labelled | (labels.yes | labels.no).any(axis=1))
     models = np.unique(np.r_[0, fold])
     problems = [_problem(views, labels.hiding(fold == model) if model else labels, usable) for model in models]
     notes: tuple[str, ...] = ()

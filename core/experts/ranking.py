@@ -17,6 +17,7 @@ from core.experts import screened
 from core.experts.fitted import Fitted
 from core.experts.labels import Labels, topic_key
 from core.experts.settings import DEFAULT, DEFAULT_ALPHA, DEFAULT_GAMMA, Settings
+from core.learning import Prior, fit_logistic
 from core.progress import Progress, quiet
 from core.ranking import Ranking, Rung
 from core.signals import SOURCES, Signals
@@ -25,9 +26,10 @@ from core.signals.index import index_of
 from core.signals.search import Match, itemise, search
 
 LONGEST_TOPIC = 300
-_UNCALIBRATED = np.array([1.5, -2.5])  # the slope and offset from a linear score to log-odds
+# From a linear score to log-odds. The centres serve as they are until there are labels enough for Platt's scaling.
+_SLOPE = Prior(1.5, stiffness=2.0, lowest=0.05)
+_OFFSET = Prior(-2.5, stiffness=0.01)
 _STANDS_OUT = 1.5  # standard deviations above the pool: enough to be selected without the topic's own words
-_ENOUGH_TO_CALIBRATE = 5
 _TOPICS_AHEAD = 2
 
 
@@ -46,9 +48,7 @@ def rank_topics(
     if not topics:
         raise InputError('Nobody has a topic in the "expertise" column. Name one with --topic.')
     if settings.sources is not None:
-        signals = replace(
-            signals, sources={name: each for name, each in signals.sources.items() if name in settings.sources}
-        )
+        signals = signals.only(settings.sources)
     check_sources(signals, settings)
     if settings.learner != "screened":
         from core.experts import paper
@@ -125,13 +125,17 @@ def _from_search(signals: Signals, labels: Labels, topic: str, match: Match) -> 
 
 def _from_fit(signals: Signals, labels: Labels, topic: str, fitted: Fitted, match: Match | None) -> Ranking:
     """Squash the linear score into 0..1, and give each source and term its share of the distance from the baseline."""
-    yes = labels.yes[:, labels.column(topic)]
+    column = labels.column(topic)
+    assert column is not None
+    answers = labels.on(column)
+    yes, judged, full = answers.yes, answers.judged, answers.rung == Rung.FULL
     gain = fitted.parts.sum(axis=1)
     linear = fitted.intercept + gain
-    full = labels.completeness >= 0.5 and min(yes.sum(), (labels.labelled & ~yes).sum()) >= _ENOUGH_TO_CALIBRATE
-    slope, offset = _calibrate(_tamed(linear)[labels.labelled], yes[labels.labelled]) if full else _UNCALIBRATED
-    baseline = expit(slope * _tamed(fitted.intercept) + offset)
-    scale = (expit(slope * _tamed(linear) + offset) - baseline) * inverse(gain)
+    slope, offset = _SLOPE.centre, _OFFSET.centre
+    if full:
+        slope, offset = fit_logistic(_compressed(linear[judged]), yes[judged], np.ones(judged.sum()), [_SLOPE, _OFFSET])
+    baseline = expit(slope * _compressed(fitted.intercept) + offset)
+    scale = (expit(slope * _compressed(linear) + offset) - baseline) * inverse(gain)
     parts = fitted.parts * scale[:, None]
     sources = list(signals.sources)
 
@@ -160,7 +164,7 @@ def _ranking(signals: Signals, labels: Labels, topic: str, baseline: np.ndarray,
     names = ["baseline", *(f"from_{name}" for name in signals.sources)]
     return Ranking(
         parts=pd.DataFrame(np.column_stack([baseline, parts]), signals.ids, names),
-        has_evidence=np.any([source.present for source in signals.sources.values()], axis=0),
+        has_evidence=signals.has_terms,
         known=np.zeros(len(baseline), bool) if column is None else labels.yes[:, column] | labels.no[:, column],
         explain=lambda rows: itemise([], rows),
         rung=Rung.NONE,
@@ -173,18 +177,6 @@ def _nobody(topic: str) -> str:
     return f"Nobody shows any sign of knowing about “{topic}”, so nobody is selected. Try other or broader words."
 
 
-def _tamed(linear: np.ndarray) -> np.ndarray:
+def _compressed(linear: np.ndarray) -> np.ndarray:
     """Shorten the long tail, so that the best people do not all round to 1."""
     return 2 * np.arcsinh(linear / 2)
-
-
-def _calibrate(scores: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Platt's slope and offset by Newton's method. A prior keeps the slope finite, and a floor keeps it positive."""
-    design, prior = np.column_stack([scores, np.ones(len(scores))]), np.diag([2.0, 0.01])
-    line = np.array([0, np.log(truth.mean() / (1 - truth.mean()))])
-    for _ in range(20):
-        chance = expit(design @ line)
-        gradient = design.T @ (chance - truth) + prior @ (line - _UNCALIBRATED)
-        line -= np.linalg.solve((design.T * chance * (1 - chance)) @ design + prior, gradient).clip(-0.5, 0.5)
-        line[0] = max(line[0], 0.05)
-    return line

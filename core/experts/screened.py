@@ -7,7 +7,8 @@ search alone to the labels.
 import numpy as np
 
 from core.experts.fitted import Fitted
-from core.experts.labels import FOLDS, Labels, deal
+from core.experts.labels import Labels, held_out
+from core.learning import FOLDS
 from core.signals import Signals
 from core.signals.counts import inverse
 from core.signals.features import Evidence
@@ -25,7 +26,7 @@ def learn(signals: Signals, labels: Labels, column: int, match: Match, alpha: fl
     """Fit one model on all labels, for the unlabelled, and one for each fold of the labelled."""
     features = index_of(signals).features
     yes, no, listed = labels.yes[:, column], labels.no[:, column], ~labels.left_out
-    fold = deal(yes, no, labels.labelled & ~yes & ~no & (labels.completeness > 0))
+    fold = held_out(yes, no, labels.labelled & ~yes & ~no & (labels.completeness > 0))
     models = np.unique(fold)
     seen = [labels.hiding(fold == model) if model else labels for model in models]
     searched = match.parts.to_numpy()

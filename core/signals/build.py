@@ -1,8 +1,8 @@
 """Turn a pool into the counts and measures that every model starts from."""
 
+from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,53 +16,13 @@ from core.signals.counts import Counts, binary, in_parallel, release_memory, row
 from core.signals.lexicon import tone
 from core.signals.links import gather_links, is_repost, reposted_writers
 from core.signals.organisations import flag_organisations
+from core.signals.sensitive import set_apart
+from core.signals.sources import OWN_COLUMNS, SOURCES, Kind, of_kind
 from core.signals.tokens import content_words, lemmatise, tokenize
 from core.signals.wordlists import NONPROFIT
 
-
-class Source(NamedTuple):
-    """How one kind of evidence is presented. In `phrase`, {} stands for a list of terms, each written as `term`."""
-
-    title: str
-    factor: str
-    phrase: str
-    term: str = "“{}”"
-
-
-SOURCES = {
-    "posts": Source("Own posts", "personal", "writes about {}"),
-    "bio": Source("Own bio", "personal", "describes themselves with {}"),
-    "hashtags": Source("Hashtags", "personal", "uses {}", "#{}"),
-    "answers": Source("Skills and answers", "personal", "{}", "{}"),
-    "background": Source("Work and background", "demographics", "{}", "{}"),
-    "tags": Source("Tags and groups", "activators", "{}", "{}"),
-    "shared": Source("Posts passed on", "activators", "passes on posts about {}"),
-    "mentions": Source("Accounts mentioned", "activators", "mentions {}", "@{}"),
-    "follows": Source("Accounts followed", "activators", "follows {}", "@{}"),
-    "reposts": Source("Accounts reposted", "activators", "reposts {}", "@{}"),
-    "likes": Source("Pages liked", "activators", "likes {}"),
-    "friends": Source("Bios of accounts followed", "activators", "follows accounts about {}"),
-    "reposted": Source("Bios of accounts reposted", "activators", "reposts accounts about {}"),
-    "pages": Source("Descriptions of pages liked", "activators", "likes pages about {}"),
-    "followers": Source("Followers' bios", "activators", "is followed by people into {}"),
-    "lists": Source("Lists they are on", "activators", "is on lists about {}"),
-}
-_TARGETS_OF = {
-    "hashtags": "hashtag",
-    "mentions": "mentions",
-    "follows": "follows",
-    "reposts": "reposts",
-    "likes": "likes",
-}
-_BIOS_OF = {
-    "friends": "follows",
-    "followers": "followed_by",
-    "reposted": "reposts",
-    "pages": "likes",
-    "lists": "listed_in",
-}
-_BLOCK, _MANY_BIOS = 500, 200
-OWN_COLUMNS = ("background", "answers", "tags")
+_BLOCK = 500  # people at a time
+_MANY_BIOS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +30,12 @@ class Signals:
     """All that is known of a pool apart from its labels. People are in the order of `ids`, which is sorted.
 
     Attributes:
-        sources: People by terms, for each of `SOURCES` that anyone has.
+        sources: People by terms, for each of `SOURCES` that anyone has. Sensitive words are not in them.
+        sensitive: For the same sources, the sensitive words that were taken out.
         measures: Tables of people by named numbers, NaN where unknown: "activity", "style", "profile", "nonprofits",
             and "background", "answers" and "tags", which take in the user's own numeric columns.
-        posts: Posts by lemmas, in the order of `Pool.posts`, on the terms of `sources["posts"]`.
+        posts: Posts by lemmas, in the order of `Pool.posts`, on the terms of `sources["posts"]`. Like `about`, it
+            is for searching, and so still holds sensitive words.
         author: Each post's person.
         original: Whether each post is in its author's own words.
         held: For each relation, people by targets. All share their columns, which are the rows of `about`.
@@ -85,6 +47,7 @@ class Signals:
 
     ids: pd.Index
     sources: dict[str, Counts]
+    sensitive: dict[str, Counts]
     measures: dict[str, pd.DataFrame]
     posts: Counts
     author: np.ndarray
@@ -95,11 +58,25 @@ class Signals:
     knows: sp.csr_array
     organisation: np.ndarray
 
+    def only(self, names: Collection[str]) -> "Signals":
+        """The same signals with no other sources than these."""
+        sources = {name: counts for name, counts in self.sources.items() if name in names}
+        return replace(self, sources=sources, sensitive={name: self.sensitive[name] for name in sources})
+
+    def whole(self, name: str) -> Counts:
+        """A source with its sensitive words, for when the user asked for them."""
+        return replace(self.sources[name], matrix=self.sources[name].matrix + self.sensitive[name].matrix)
+
+    @property
+    def has_terms(self) -> np.ndarray:
+        """Whether there is anything that a search could find each person by."""
+        return np.any([source.present for source in (*self.sources.values(), *self.sensitive.values())], axis=0)
+
     @property
     def has_evidence(self) -> np.ndarray:
         """Whether anything at all is known of each person."""
-        known = [source.present for source in self.sources.values()]
-        return np.any(known + [table.notna().any(axis=1).to_numpy() for table in self.measures.values()], axis=0)
+        measured = [table.notna().any(axis=1).to_numpy() for table in self.measures.values()]
+        return self.has_terms | np.any(measured, axis=0)
 
 
 def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
@@ -127,12 +104,15 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     progress("Reading bios")
     described = links.target_rows >= 0
     about = _bios(pool.targets["text"], links.target_rows)
-    roles, pool = habits.volunteering(pool), pool.sheet()
+    roles = habits.volunteering(pool)
+    pool = pool.sheet()
     nonprofit = about.matrix @ about.terms.isin(list(NONPROFIT)).astype(np.float32) > 0
 
     sources = dict(zip(("posts", "shared"), in_parallel(posts.pooled, (wrote, passed_on)), strict=True))
-    sources |= {name: _words_around(about, links.held[relation]) for name, relation in _BIOS_OF.items()}
-    sources |= {name: links.held[relation] for name, relation in _TARGETS_OF.items()}
+    for name, source in of_kind(Kind.DESCRIPTIONS).items():
+        sources[name] = _words_around(about, links.held[source.relation])
+    for name, source in of_kind(Kind.NAMES).items():
+        sources[name] = links.held[source.relation]
     sources["bio"] = content_words(people["bio"])
     measures = {
         "activity": activity,
@@ -143,14 +123,22 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     for name in OWN_COLUMNS:
         sources[name], measures[name] = own_columns(pool, SOURCES[name].factor)
     measures["background"] = habits.background(people).join(measures["background"])
+
+    sources = {name: sources[name] for name in SOURCES if sources[name].matrix.nnz}
+    sensitive, held = {}, dict(links.held)
+    for name in sources:
+        sources[name], sensitive[name] = set_apart(sources[name])
+        if SOURCES[name].kind == Kind.NAMES:
+            held[SOURCES[name].relation] = sources[name]
     return Signals(
         ids=people.index,
-        sources={name: sources[name] for name in SOURCES if sources[name].matrix.nnz},
+        sources=sources,
+        sensitive=sensitive,
         measures={name: table.dropna(axis=1, how="all") for name, table in measures.items()},
         posts=posts,
         author=author,
         original=~reposts,
-        held=links.held,
+        held=held,
         about=about,
         nonprofit=nonprofit,
         knows=links.knows,

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from core.signals.build import _TARGETS_OF
 from core.signals.counts import Counts, in_parallel, inverse, with_values
+from core.signals.sources import SOURCES, Kind, of_kind
 
-NAMED = tuple(_TARGETS_OF)
+NAMED = tuple(of_kind(Kind.NAMES))
 _CROWDING = 0.15  # the power by which a source is marked down for supplying many terms
 _LEAST_VARIANCE = 0.007
 _PEOPLE_PER_HOLDER = 1500  # in a large pool, a term needs more holders to be worth learning from
@@ -46,7 +46,7 @@ class Features:
         held = np.array([np.diff(counts.matrix.indptr) for counts in self._counts]).reshape(-1, people)
         self.present = held.T > 0
         kept = [
-            np.flatnonzero(counts.holders >= (1 if name in ("hashtags", "likes") else 2) + people // _PEOPLE_PER_HOLDER)
+            np.flatnonzero(counts.holders >= (1 if SOURCES[name].deliberate else 2) + people // _PEOPLE_PER_HOLDER)
             for name, counts in sources.items()
         ]
         self._starts = np.cumsum([0, *map(len, kept)])
@@ -69,7 +69,7 @@ class Features:
         """Fill in one source's means and spreads, and return its counts as features by people, a byte each."""
         matrix, everyone = self._counts[source].matrix, np.ones(len(self.present), np.float32)
         small = np.minimum(matrix.data, 255, out=np.empty(matrix.nnz, np.uint8), casting="unsafe")
-        logs, share = with_values(matrix, np.log1p(small, dtype=np.float32)), 1 / self.present[:, source].sum()
+        logs, share = with_values(matrix, np.log1p(small, dtype=np.float32)), 1 / max(self.present[:, source].sum(), 1)
         here = slice(*self._starts[source : source + 2])
         self.mean[here] = (everyone @ logs)[columns] * share
         logs.data **= 2

@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from core.signals.build import _BIOS_OF, Signals
+from core.signals.build import Signals
 from core.signals.counts import Counts, binary, in_parallel, inverse, tally
 from core.signals.embedding import Meanings
 from core.signals.features import Features
 from core.signals.fields import in_their_fields
+from core.signals.sensitive import set_apart
+from core.signals.sources import SOURCES, Kind, of_kind
 
-OWN_WORDS = ("bio", "answers", "background", "tags")
 _MOST_MEANINGS = 30_000
 
 
@@ -35,7 +36,7 @@ class Texts:
     @property
     def own(self) -> bool:
         """Whether these are the few words in which people describe themselves."""
-        return any(source in OWN_WORDS for source in self.holders)
+        return any(SOURCES[source].describes_self for source in self.holders)
 
     @cached_property
     def by_term(self) -> sp.csc_array:
@@ -64,14 +65,18 @@ class Index:
     """
 
     def __init__(self, signals: Signals) -> None:
-        sources, size = signals.sources, len(signals.ids)
+        size = len(signals.ids)
+        # What can be asked for by name is kept whole. A search strikes out the sensitive words that were not typed.
+        named = of_kind(Kind.BIO, Kind.COLUMNS, Kind.NAMES)
+        sources = {name: signals.whole(name) if name in named else each for name, each in signals.sources.items()}
+        described = {name: signals.held[source.relation] for name, source in of_kind(Kind.DESCRIPTIONS).items()}
         fresh, repeat = _freshness(signals)
         own = {"posts": fresh * signals.original, "shared": fresh * ~signals.original}
         selves = sp.eye_array(size, dtype=np.float32, format="csr")
         kinds = [
             (signals.posts, {name: _by_author(signals.author, own[name], size) for name in own}),
-            (signals.about, {name: _by_target(signals.held[link]) for name, link in _BIOS_OF.items()}),
-            *((sources[name], {name: selves}) for name in OWN_WORDS if name in sources),
+            (signals.about, {name: _by_target(held) for name, held in described.items()}),
+            *((sources[name], {name: selves}) for name in sources if SOURCES[name].describes_self),
         ]
         self.words = pd.Index([], dtype="str").append([counts.terms for counts, _ in kinds]).unique().sort_values()
         self.texts = [
@@ -84,7 +89,7 @@ class Index:
             np.add.at(self.uses, texts.word, np.diff(by_term.indptr))
         if "posts" in sources:
             repeats = _by_author(signals.author, np.float32(1) * (repeat & signals.original), size).T.tocsr()
-            said_once = sources["posts"].matrix - repeats @ signals.posts.matrix
+            said_once = sources["posts"].matrix - set_apart(signals.posts.pooled(repeats))[0].matrix
             sources = sources | {"posts": replace(sources["posts"], matrix=said_once)}
         self.features = Features(sources, size)
         self.word_of = self.words.get_indexer(self.features.terms)

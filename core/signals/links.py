@@ -14,6 +14,7 @@ from core.signals.counts import Counts, binary, in_parallel, tally
 from core.signals.tokens import Tokens, sorted_codes
 
 MOST_NETWORKS = 100
+REPOST_KINDS = ("repost", "retweet", "share", "reshare", "boost", "reblog")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +33,8 @@ class Links:
 
 
 def is_repost(posts: pd.DataFrame) -> np.ndarray:
-    """Whether each post passes on someone else's words."""
-    by_kind = posts["kind"].isin(["repost", "retweet", "boost", "reblog"])
+    """Whether each post passes on someone else's words. A quote or a link is the person's own remark on something."""
+    by_kind = posts["kind"].isin(REPOST_KINDS)
     return (by_kind | posts["text"].str.startswith("RT @", na=False)).to_numpy()
 
 

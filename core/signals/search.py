@@ -15,14 +15,12 @@ import pandas as pd
 from core.signals.build import Signals
 from core.signals.counts import binary, inverse, row_sums
 from core.signals.features import NAMED, Evidence, Features
-from core.signals.index import OWN_WORDS, Index, index_of
+from core.signals.index import Index, index_of
 from core.signals.related import CLEAR, field_weights, on_topic, typed_shares, word_weights
+from core.signals.sensitive import is_sensitive
+from core.signals.sources import SOURCES
 from core.signals.tokens import lemmas_of
 
-# What a source is worth at its strongest. A person's own words and their peers' lists lead; what they read trails.
-WORTH = {"posts": 1.0, "lists": 0.7, "bio": 0.6, "answers": 0.6, "background": 0.5, "tags": 0.4, "followers": 0.4}
-WORTH |= {"mentions": 0.7, "hashtags": 0.25, "friends": 0.3, "follows": 0.1, "reposts": 0.1, "likes": 0.1}
-WORTH |= {"shared": 0.1, "reposted": 0.1, "pages": 0.1}
 _ASKED_FOR = 1.25  # a name that is just what was typed counts for more than one that contains it
 _HALF, _CHANCE = 3, 4  # a source gives half its worth at so many texts, plus so many times the number due to chance
 _BEST, _SHARED_TERMS = 25, 20  # so many of the best matches are searched for so many terms that they share
@@ -70,7 +68,9 @@ def search(
     features = index.features
     phrases, struck, added = (_tidy(terms) for terms in (re.split(r"[,;\n]", text), struck, added))
     struck_words = lemmas_of(" ".join(term for term in struck if term[0] not in "@#"))
-    banned = np.isin(index.word_of, index.places(struck_words))
+    typed = {*lemmas_of(" ".join([*phrases, *added])), *(term.lstrip("@#") for term in [*phrases, *added])}
+    struck_words += index.words[is_sensitive(index.words, typed)].tolist()
+    banned = np.isin(index.word_of, index.places(struck_words)) | is_sensitive(features.terms, typed)
     if struck:
         banned[features.named] |= features.names.isin([term.lstrip("@#") for term in struck])
     evidence: list[Evidence] = []
@@ -92,7 +92,7 @@ def search(
         found, hints = found | shown, np.maximum(hints, hint)
 
     # Someone who lacks sources is judged on the rest.
-    available = features.present @ np.array([WORTH[name] for name in features.sources])
+    available = features.present @ np.array([SOURCES[name].worth for name in features.sources])
     boost = np.clip(available.mean() * inverse(available), 1, 4) ** 0.3
     total = _total(evidence, people)
     scale = -np.expm1(-total * boost) * inverse(total)
@@ -100,7 +100,6 @@ def search(
         found |= total * scale > np.median((total * scale)[found & eligible])
     evidence = [each.scaled(scale) for each in evidence]
     parts = {name: _total([each for each in evidence if each.source == name], people) for name in features.sources}
-    typed = {*lemmas_of(" ".join([*phrases, *added])), *(term.lstrip("@#") for term in [*phrases, *added])}
     return Match(pd.DataFrame(parts, signals.ids), found, _added_terms(evidence, found, typed), tuple(evidence), hints)
 
 
@@ -144,7 +143,7 @@ def _in_texts(index: Index, weights: np.ndarray, own_weights: np.ndarray) -> tup
             count, totals = amounts.sum(axis=1), texts.totals[source]
             chance = _CHANCE * totals * count.sum() / totals.sum()
             usual = _CHANCE * count.sum() / np.count_nonzero(totals)
-            if source in OWN_WORDS:
+            if SOURCES[source].describes_self:
                 # Where there are posts to go by, a guess at the field orders people but selects nobody.
                 sure_rows, _, sure = on_topic(texts, weights)
                 sure = np.bincount(sure_rows, row_sums(sure), len(count))
@@ -154,7 +153,7 @@ def _in_texts(index: Index, weights: np.ndarray, own_weights: np.ndarray) -> tup
                 scale = 1 / (count + np.sqrt(usual * chance) + (_HALF / 2 if source == "lists" else _HALF))
                 clear = binary(held) @ np.where(strength > CLEAR, strength, 0)
                 shown += clear if source in ("posts", "lists") else (clear > chance) * (source != "shared") * clear / 6
-            evidence.append(Evidence(source, amounts, terms, labels).scaled(WORTH[source] * scale))
+            evidence.append(Evidence(source, amounts, terms, labels).scaled(SOURCES[source].worth * scale))
     return evidence, shown + (said > _OWN_WORDS_CLEAR)
 
 
@@ -186,10 +185,11 @@ def _tagged(features: Features, spelling: np.ndarray) -> tuple[list[Evidence], n
     evidence = []
     for each in features.as_evidence(chosen, counts):
         count = each.amounts.sum(axis=1)
-        scale = WORTH[each.source] / (count + _HALF + _CHANCE * count.mean())
+        scale = SOURCES[each.source].worth / (count + _HALF + _CHANCE * count.mean())
         evidence.append(each.scaled(scale))
     # Using a hashtag is evidence. Following one account is not, unless it is the very one that was asked for.
-    own = np.isin(features.sources, ["hashtags", "likes"])[features.source_of[chosen]] | (spelling[best] == _ASKED_FOR)
+    deliberate = np.array([SOURCES[name].deliberate for name in features.sources], bool)
+    own = deliberate[features.source_of[chosen]] | (spelling[best] == _ASKED_FOR)
     return evidence, (counts > 0) @ (spelling[best] ** 2 * np.where(own, 1, 0.2))
 
 

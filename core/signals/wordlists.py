@@ -49,7 +49,6 @@ CIVIC = NONPROFIT | _words("""
 """)
 
 # Words that state religion, politics, health, ethnicity, sexuality, gender or relationship status.
-# No model learns a weight for them, whatever the labels say.
 SENSITIVE = _words("""
     atheist baptist bible buddhist catholic christ christian church evangelical faith god hindu islam islamic jesus
     jew jewish methodist mormon mosque muslim pray prayer quran ramadan sikh synagogue temple

@@ -3,10 +3,10 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from core.volunteers.labels import Folds
+from core.learning import Folds, Prior, fit_logistic
 
-FLOOR = 0.015
-_STEPS = 25
+_LEAST_WEIGHT = 0.015
+_INTERCEPT_STIFFNESS = 0.1
 
 
 def rate_of(yes: np.ndarray, weights: np.ndarray) -> float:
@@ -14,46 +14,22 @@ def rate_of(yes: np.ndarray, weights: np.ndarray) -> float:
     return (weights @ yes + 0.5) / (weights.sum() + 1)
 
 
-def logistic(
-    x: np.ndarray, yes: np.ndarray, weights: np.ndarray, prior: np.ndarray, stiffness: float, doubt: np.ndarray
-) -> np.ndarray:
-    """Minimise Σ weight · log-loss + stiffness/2 · |w - prior|² + doubt · w over w ≥ FLOOR, by projected Newton steps.
-
-    A clue is never reversed, since out of fold a useless one looks slightly worse than chance. Nor is it dropped:
-    faint clues still order the people whom the strong ones leave tied.
-    Returns w, then the intercept's distance from the log-odds of the rate of yeses.
-    """
-    rate = rate_of(yes, weights)
-    x, centre = np.column_stack([x, np.ones(len(x))]), np.r_[prior, 0]
-    bounded = np.arange(len(centre)) < len(prior)
-    ridge, cost = np.where(bounded, stiffness, 0.1), np.r_[doubt, 0]
-
-    def loss(w: np.ndarray) -> float:
-        z = x @ w + logit(rate)
-        return weights @ (np.logaddexp(0, z) - yes * z) + ridge @ (w - centre) ** 2 / 2 + cost @ w
-
-    lowest = np.where(bounded, FLOOR, -np.inf)
-    w = np.maximum(centre, lowest)
-    for _ in range(_STEPS):
-        p = expit(x @ w + logit(rate))
-        gradient = x.T @ (weights * (p - yes)) + ridge * (w - centre) + cost
-        free = (w > lowest) | (gradient < 0)
-        if np.abs(gradient[free]).max() < 1e-6:
-            break
-        step = np.zeros_like(w)
-        curvature = x[:, free].T * (weights * p * (1 - p)) @ x[:, free] + np.diag(ridge[free])
-        step[free] = np.linalg.solve(curvature, gradient[free])
-        trials = (np.maximum(w - step / 2**halvings, lowest) for halvings in range(20))
-        now = loss(w)
-        w = next((trial for trial in trials if loss(trial) <= now), w)
-    return w
-
-
 def blend(
     x: np.ndarray, yes: np.ndarray, folds: Folds, prior: np.ndarray, stiffness: float, doubt: np.ndarray
 ) -> tuple[np.ndarray, float]:
-    """Each person's terms of log-odds, from fits that did not see them; and the intercept, as `logistic` gives it."""
-    fits = np.array([logistic(x[w > 0], yes[w > 0], w[w > 0], prior, stiffness, doubt) for w in folds.weights.T])
+    """Each person's terms of log-odds, from fits that did not see them; and how far the intercept lies from the
+    log-odds of the rate of yeses.
+
+    A clue is never reversed, since out of fold a useless one looks slightly worse than chance. Nor is it dropped:
+    faint clues still order the people whom the strong ones leave tied.
+    """
+    slopes = [Prior(centre, stiffness, _LEAST_WEIGHT, cost) for centre, cost in zip(prior, doubt, strict=True)]
+    fits = np.zeros((folds.weights.shape[1], len(slopes) + 1))
+    for fit, weights in zip(fits, folds.weights.T, strict=True):
+        taught = weights > 0
+        usual = logit(rate_of(yes, weights))
+        fit[:] = fit_logistic(x[taught], yes[taught], weights[taught], [*slopes, Prior(usual, _INTERCEPT_STIFFNESS)])
+        fit[-1] -= usual
     return x * (folds.mix @ fits[:, :-1]), fits[:, -1].mean()
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
+from core.learning import Folds
 from core.signals import Signals
 from core.signals.counts import inverse, unit_rows, with_values
-from core.volunteers.labels import Folds
 
 OVERLAPS = {
     "follows": "follows the same accounts as",

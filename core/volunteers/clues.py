@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from core.learning import Folds
 from core.signals import SOURCES, Signals
 from core.signals.counts import binary, inverse
-from core.signals.wordlists import CIVIC, SENSITIVE
-from core.volunteers.labels import Folds
+from core.signals.wordlists import CIVIC
 
 MEASURE_FACTORS = {"background": "demographics", "tags": "activators"}  # the rest are personal attributes
 MEASURE_PRIOR = 0.4
@@ -21,8 +21,6 @@ _NOTHING = 1e-12
 _SHARES = ("style",)
 _SCREEN = 2  # standard errors by which a term must be over-represented among volunteers
 _RIDGE, _RIDGE_STEPS = 4, 4
-_CIVIC_PRIOR = {"posts": 0.4, "bio": 0.3, "answers": 0.4, "tags": 0.3, "background": 0.15}
-_CIVIC_PRIOR |= dict.fromkeys(("shared", "friends", "pages", "lists"), 0.15)
 _PLAIN_ACTIVITY = ("posts", "active days", "people mentioned", "different hashtags")
 
 
@@ -104,13 +102,13 @@ def term_clues(signals: Signals, name: str, hidden: frozenset[str], surprise: np
     because busy people use more terms.
     """
     source = signals.sources[name]
-    civic = source.terms.isin(list(CIVIC)) if name in _CIVIC_PRIOR else np.zeros(len(source.terms), bool)
+    civic = source.terms.isin(list(CIVIC) if SOURCES[name].civic and source.matrix.nnz else [])
     columns = np.flatnonzero((source.holders >= _FEWEST_HOLDERS) | civic)
-    columns = columns[~source.terms[columns].isin(list(SENSITIVE | hidden))]
+    columns = columns[~source.terms[columns].isin(list(hidden))]
     x, present = source.tfidf(None, columns), source.present
     models = []
     if civic[columns].any():
-        models.append((np.outer(civic[columns], np.ones(folds.mix.shape[1], np.float32)), _CIVIC_PRIOR[name]))
+        models.append((np.outer(civic[columns], np.ones(folds.mix.shape[1], np.float32)), SOURCES[name].civic))
     if folds.weights.any() and x.nnz:
         weights = (folds.weights * present[:, None]).astype(np.float32)
         target = _centred(surprise.astype(np.float32), weights)

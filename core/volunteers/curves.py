@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from core.learning import FOLDS
 from core.volunteers.default import ALPHAS
-from core.volunteers.labels import FOLDS
 from core.volunteers.result import Fit
 
 

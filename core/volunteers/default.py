@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit
 
+from core.learning import Folds, Labels
 from core.ranking import Rung
 from core.signals import Signals
 from core.signals.counts import in_parallel, inverse
@@ -11,7 +12,6 @@ from core.volunteers.blend import blend, in_score_units, rate_of
 from core.volunteers.circles import Circles, pressure
 from core.volunteers.clues import MEASURE_PRIOR, Clue, measure_clues, per_spread, term_clues
 from core.volunteers.explain import Explainer
-from core.volunteers.labels import Folds, Labels
 from core.volunteers.result import FACTORS, Fit
 
 TYPICAL_SCORE = 0.2  # where the scale is centred when it cannot be a probability

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from core.errors import InputError
+from core.learning import Labels
 from core.pool import Pool
 from core.progress import Progress, quiet
 from core.ranking import Rung
 from core.signals import Signals
 from core.volunteers.default import fit_default
-from core.volunteers.labels import Labels
 from core.volunteers.paper import PaperSettings, fit_paper
 from core.volunteers.result import Fit
 from core.wording import counted

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from core.signals import Signals
+from core.signals import SOURCES, Signals
 
-_COMPARED = ("posts", "bio", "hashtags", "answers", "background", "tags", "mentions", "follows", "likes")
 _MOST_VOLUNTEERS = 2000
 
 
@@ -14,7 +13,7 @@ class Peers:
     def __init__(self, signals: Signals, yes: np.ndarray) -> None:
         self._yes, self._knows = yes, signals.knows
         self._rows = np.flatnonzero(yes)[:_MOST_VOLUNTEERS]
-        sources = (source for name, source in signals.sources.items() if name in _COMPARED)
+        sources = (source for name, source in signals.sources.items() if SOURCES[name].compared)
         self._profiles = [(source, source.tfidf(self._rows)) for source in sources]
 
     def most_like(self, row: int, count: int = 3) -> np.ndarray:

@@ -7,11 +7,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from core.learning import Labels
 from core.ranking import Ranking, Rung
 from core.ranking.reasons import named_features
 from core.signals import Signals
 from core.volunteers.circles import OVERLAPS
-from core.volunteers.labels import Labels
 
 CAN_CONTACT = 40  # the length of the short list, until the user says otherwise
 FACTORS = {

@@ -47,9 +47,11 @@ def test_studies_find_what_there_is_and_say_what_is_missing(guild):
 
 def test_with_shuffled_labels_nothing_does_better_than_luck(guild):
     signals, field = guild
-    labels = Labels.of(pd.Series(np.random.default_rng(1).permutation(field), field.index))
-    answer = first_answer(signals, labels)
-    assert answer.auc() == pytest.approx(0.5, abs=0.07) and "better than" in answer.doubt()
+    shuffled = [Labels.of(pd.Series(np.random.default_rng(n).permutation(field), field.index)) for n in range(1, 5)]
+    answers = [first_answer(signals, labels) for labels in shuffled]
+    assert np.mean([answer.auc() for answer in answers]) == pytest.approx(0.5, abs=0.04)
+    assert all("better than" in answer.doubt() for answer in answers)
+    labels = shuffled[0]
     for finding in studies.expert_studies(signals, labels):
         assert finding.table["ROC AUC"].to_numpy() == pytest.approx(0.5, abs=0.1), finding.title
 

@@ -4,7 +4,7 @@ import pytest
 from sklearn import metrics as reference
 
 from core.evaluation import metrics
-from core.evaluation.answer import ACTIVITY, Answer, Ask
+from core.evaluation.answer import ACTIVITY, Answer, Question
 from core.evaluation.groups import TOO_FEW, group_rates
 from core.pool import Pool
 
@@ -52,7 +52,7 @@ def test_the_test_over_splits_is_a_widened_t_test():
 
 
 def answer(yes, scores, rule):
-    return Answer([Ask.of("", yes, np.ones(len(yes), bool), scores, {ACTIVITY: rule})], "volunteers")
+    return Answer([Question.of("", yes, np.ones(len(yes), bool), scores, {ACTIVITY: rule})], "volunteers")
 
 
 def test_the_sentence_counts_what_each_way_reaches():

@@ -93,3 +93,11 @@ def test_inference_agrees_with_gensim():
     gamma = model.inference(corpus)[0]
     ours = infer(sp.csr_array(words), model.expElogbeta, steps=200)
     np.testing.assert_allclose(ours, gamma / gamma.sum(axis=1, keepdims=True), atol=1e-3)
+
+
+def test_a_shared_post_is_not_in_the_persons_own_words():
+    posts = pd.DataFrame({"person_id": "a", "kind": ["share", "quote"], "text": ["Otters #wild", "Lovely trees"]})
+    signals = build_signals(Pool.of(pd.DataFrame(index=["a"]), posts))
+    assert signals.original.tolist() == [False, True]
+    assert terms(signals, "posts", "a") == ["lovely", "tree"]
+    assert terms(signals, "shared", "a") == ["otter", "wild"]

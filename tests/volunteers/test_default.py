@@ -6,12 +6,12 @@ import pytest
 from scipy.special import expit
 
 from core.errors import InputError
+from core.learning import Labels
 from core.pool import Pool
 from core.ranking import Rung, shortlist
 from core.signals import build_signals
 from core.signals.search import search
 from core.volunteers import Settings, fit_volunteers, with_cause
-from core.volunteers.labels import Labels
 from core.volunteers.peers import Peers
 
 

@@ -4,14 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
-from scipy.optimize import minimize
-from scipy.special import expit, logit
+from scipy.special import expit
 
+from core.learning import Labels
 from core.signals.counts import unit_rows, with_values
 from core.volunteers import Fit, clues, curves
-from core.volunteers.blend import FLOOR, in_score_units, logistic, rate_of
+from core.volunteers.blend import in_score_units
 from core.volunteers.circles import SPREAD, Circles
-from core.volunteers.labels import Folds, Labels
 
 
 @pytest.fixture
@@ -31,20 +30,6 @@ def test_spreading_equals_the_dense_inverse(random):
     seeds = random.normal(size=(30, 2))
     f = np.linalg.solve(np.eye(30) - SPREAD * scale[:, None] * w * scale, seeds)
     np.testing.assert_allclose(seeds + sum(Circles(shared).spread(seeds, steps=50)), f, atol=1e-6)
-
-
-def test_the_blend_reaches_the_bounded_optimum(random):
-    x, weights = random.normal(size=(200, 4)), random.choice([0.5, 1], 200)
-    yes = random.random(200) < expit(x @ [1.5, -1, 0, 0.5] - 1)
-    prior, doubt = np.array([0, 0.4, 0, 0.2]), np.array([1, 0, 3, 1])
-
-    def objective(w):
-        p = expit(x @ w[:4] + w[4] + logit(rate_of(yes, weights)))
-        loss = -weights @ np.log(np.where(yes, p, 1 - p))
-        return loss + 5 / 2 * ((w[:4] - prior) ** 2).sum() + 0.05 * w[4] ** 2 + doubt @ w[:4]
-
-    best = minimize(objective, np.ones(5), bounds=[(FLOOR, None)] * 4 + [(None, None)], tol=1e-12).x
-    np.testing.assert_allclose(logistic(x, yes, weights, prior, 5, doubt), best, atol=1e-4)
 
 
 def test_sparse_ridge_converges_to_scikit_learn(random, monkeypatch):
@@ -75,14 +60,6 @@ def test_score_units_add_up_and_keep_their_signs(random):
     parts = in_score_units(terms, -1.2)
     np.testing.assert_allclose(expit(-1.2) + parts.sum(axis=1), expit(-1.2 + terms.sum(axis=1)))
     assert (np.sign(parts) == np.sign(terms)).all()
-
-
-def test_nobody_is_scored_by_a_fit_that_saw_them(random):
-    labels = labels_of(random.random(103) < 0.2)
-    folds = Folds.of(labels, repeats=3)
-    assert not (folds.weights * folds.mix).any()
-    np.testing.assert_allclose(folds.mix.sum(axis=1), 1)
-    assert np.ptp(folds.weights[labels.yes].sum(axis=0)) <= 1
 
 
 def test_curves_agree_with_scikit_learn(random):

@@ -1,6 +1,5 @@
 """Table II: every D, P and V feature. None of this sees a label."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,9 +9,10 @@ from core.pool import Pool
 from core.progress import Progress
 from core.signals import Counts, Signals, habits
 from core.signals.counts import row_sums, tally
+from core.signals.links import REPOST_KINDS
+from core.signals.sensitive import set_apart
 from core.signals.tokens import tokenize
 from core.signals.topics import Topics, fit_topics
-from core.signals.wordlists import SENSITIVE
 from core.volunteers.explain import measure_phrase
 from core.volunteers.paper.categories import category_table
 from core.volunteers.paper.cleaning import clean
@@ -54,7 +54,8 @@ class Featurer:
         tables += self._from_posts(pool, signals) if len(pool.posts) else []
         for group, (source, name) in _BIOS.items():
             if source in signals.sources:
-                tables.append((group, self._topic_shares(signals.sources[source], f"bios of {name}")))
+                bios = signals.whole(source) if self.settings.sensitive else signals.sources[source]
+                tables.append((group, self._topic_shares(bios, f"bios of {name}")))
         table = pd.concat([table for _, table in tables], axis=1, keys=[group for group, _ in tables]).astype(float)
         return table.loc[:, (table.max() > table.min()).to_numpy()]
 
@@ -75,8 +76,10 @@ class Featurer:
         self.progress("Cleaning the posts")
         posts, size = pool.posts, (len(pool.people), len(pool.posts))
         words, lemmas = clean(posts["text"].where(signals.original))
+        if not self.settings.sensitive:
+            words, lemmas = set_apart(words)[0], set_apart(lemmas)[0]
         marks = habits.post_marks(tokenize(posts["text"])).add_prefix("share of posts with ")
-        kinds = posts["kind"].astype("str").where(signals.original, "repost")
+        kinds = posts["kind"].astype("str").where(signals.original | posts["kind"].isin(REPOST_KINDS), "repost")
         spelt = self._allowed(words).pooled(tally(signals.author, np.arange(len(posts)), size))
         tables = [("Liwc", category_table(spelt, self.settings.liwc, self.settings.sensitive))]
         for network in sorted(_commonest(posts["network"].astype("str"))):
@@ -94,8 +97,7 @@ class Featurer:
         return tables
 
     def _allowed(self, counts: Counts) -> Counts:
-        banned: Collection[str] = self.hidden if self.settings.sensitive else self.hidden | SENSITIVE
-        return counts.only(~counts.terms.isin(list(banned)))
+        return counts.only(~counts.terms.isin(list(self.hidden)))
 
     def _topic_shares(self, counts: Counts, name: str) -> pd.DataFrame:
         """Try ever more topics until the held-out perplexity stops falling."""

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
+from core.learning import FOLDS, Folds, Labels
 from core.pool import Pool
 from core.progress import Progress
 from core.ranking.reasons import named_features
 from core.signals import Signals, build_signals
 from core.signals.counts import inverse
 from core.volunteers.circles import OVERLAPS
-from core.volunteers.labels import FOLDS, Folds, Labels
 from core.volunteers.paper.cleaning import without_experience
 from core.volunteers.paper.features import GROUPS, Featurer, phrase
 from core.volunteers.paper.learners import Model, as_score, standardised
