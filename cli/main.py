@@ -1,6 +1,7 @@
 """The `whotoask` command: with no more words, it opens the dashboard."""
 
 import gc
+import io
 import sys
 import threading
 from importlib.resources import files
@@ -39,7 +40,15 @@ def dashboard(
     streamlit.main(["run", str(Path(str(files("dashboard")), "app.py")), *flags], prog_name="whotoask")
 
 
+def _print_any_letter() -> None:
+    """Escape a letter that the output's encoding lacks. A file or pipe on Windows has no γ, for one."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
 def main() -> None:
+    _print_any_letter()
     gc.set_threshold(50_000)  # the default spends a fifth of start-up looking for garbage among new modules
     try:
         app()
