@@ -22,7 +22,7 @@ SEEDED = json.loads(Path(os.environ["WHOTOASK_SEEDED"]).read_text())
 
 def test_the_command_collects(tmp_path):
     expected = dict.fromkeys(["noor", "piet", "ticker", "pantry"], "collected")
-    expected |= {"quiet": "opted out", "closed": "not found", "nobody": "not found"}
+    expected |= {"quiet": "opted out", "hidden": "opted out", "closed": "not found", "nobody": "not found"}
     (tmp_path / "list.csv").write_text("person_id,bluesky\n" + "".join(f"{one},@{one}.test\n" for one in expected))
     subprocess.run([*WHOTOASK, "collect", tmp_path / "list.csv", "--out", tmp_path / "pool"], check=True)
     pool = read_pool(tmp_path / "pool").pool

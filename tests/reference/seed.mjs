@@ -1,6 +1,6 @@
 // Starts Bluesky's reference server, fills it with invented people, and writes their lists' links to a file.
 import { writeFileSync } from 'node:fs'
-import { TestNetwork } from '@atproto/dev-env'
+import { EXAMPLE_LABELER, TestNetwork } from '@atproto/dev-env'
 
 process.on('SIGINT', () => process.exit())
 const net = await TestNetwork.create({
@@ -18,6 +18,7 @@ const people = {
   ticker: ['Weather Ticker', 'Hourly forecasts', 'bot'],
   quiet: ['Quiet Person', 'Unshown bio about water', '!no-unauthenticated'],
   aloof: ['Aloof Person', 'Prefers not to be recommended'],
+  hidden: ['Hidden Account', 'Unshown bio of a spammer'],
   closed: ['Closed Account', 'Has left'],
 }
 for (const [name, [displayName, description, val]] of Object.entries(people)) {
@@ -53,6 +54,8 @@ const record = { $type: collection, hideFromAlgorithmicRecommendations: true }
 await sc.agent.com.atproto.repo.putRecord({ repo: did.aloof, collection, rkey: 'self', record }, as('aloof'))
 await sc.agent.com.atproto.server.deactivateAccount({}, as('closed'))
 await net.processAll()
+const label = { src: EXAMPLE_LABELER, uri: did.hidden, cid: '', val: '!hide', neg: false, cts: new Date().toISOString() }
+await net.bsky.db.db.insertInto('label').values(label).execute()
 
 writeFileSync(process.argv[2], JSON.stringify({
   list: `https://bsky.app/profile/pantry.test/lists/${list.uri.rkey}`,
