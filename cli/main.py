@@ -4,8 +4,6 @@ import gc
 import io
 import sys
 import threading
-from importlib.resources import files
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -28,16 +26,10 @@ def dashboard(
     """Turn a list of people into a short list of whom to ask. With no command, open the dashboard."""
     if context.invoked_subcommand:
         return
-    from streamlit.web import cli as streamlit
-
-    from dashboard import warmup
+    from dashboard import server, warmup
 
     threading.Thread(target=warmup.load, daemon=True).start()
-
-    # Flags beat environment variables and any other config file, so these hold wherever it is started.
-    flags = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", f"--server.headless={not browser}"]
-    flags += [f"--server.port={port}"] if port else []
-    streamlit.main(["run", str(Path(str(files("dashboard")), "app.py")), *flags], prog_name="whotoask")
+    server.run(port, open_browser=browser)
 
 
 def _print_any_letter() -> None:
