@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -32,7 +33,7 @@ FEW_VOLUNTEERS = {"few": (30, 0), "early": (30, 5)}
 FEW_EXPERTS = {"few": (5, 0)}
 
 # Tables of people by topics. `Shown` is True or False where the ranking is told the truth, and missing elsewhere.
-Shown = pd.DataFrame
+Shown: TypeAlias = pd.DataFrame
 Ranker = Callable[[Shown], pd.DataFrame]
 
 
