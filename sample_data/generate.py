@@ -24,6 +24,7 @@ TRACES = ("profile", "circle", "lists")
 # How many people may use one phrase on one topic, so that the best on a topic are not all quoted alike.
 SPEAKERS = {"insight": 1, "doing": 1, "practice": 2, "helping": 2, "caring": 2}
 UNLABELLED = ("cybersecurity", "early years education")
+UNUSED_COLUMNS = ("organisation", "phone", "do_not_phone")
 OWN_COLUMNS = ("job_title", "neighbourhood", "heard_of_us")
 
 
@@ -313,7 +314,7 @@ def generate(seed: int = SEED) -> dict[str, pd.DataFrame]:
     for person_id, (handle, about) in zip(ids[RESIDENTS:], organisations.items(), strict=True):
         town.add_organisation(person_id, handle, about)
 
-    columns = ["person_id", *(column for column in COLUMNS["people"] if column != "organisation"), *OWN_COLUMNS]
+    columns = ["person_id", *(column for column in COLUMNS["people"] if column not in UNUSED_COLUMNS), *OWN_COLUMNS]
     people = pd.DataFrame([person.row for person in town.people], columns=columns).astype("str").fillna("")
     posts = [(*post, f"https://example.org/posts/{number}") for number, post in enumerate(sorted(town.posts), 1)]
     targets = [(*key, text) for key, text in sorted(town.targets.items())]

@@ -14,8 +14,8 @@ _HANDLE = {
 _PROFILE = {
     "bluesky": r"bsky\.app/profile/([^/?#\s]+)|([a-z0-9-]+\.bsky\.social)/?$",
     "twitter": r"(?:twitter|x)\.com/(?:#!/)?@?(\w+)",
-    "facebook": r"(?:facebook|fb)\.com/(?:profile\.php\?id=(\d+)|people/[^/]+/(\d+)|([\w.-]+))",
-    "linkedin": r"linkedin\.com/(?:in|pub)/([^/?#\s]+)",
+    "facebook": r"(?:facebook|fb)\.com/(?:profile\.php\?id=(\d+)|people/[^/]+/(\d+)|p/[^/?#]*?(\d{5,})\b|([\w.-]+))",
+    "linkedin": r"linkedin\.com/(?:pub/([^/?#\s]+(?:/[0-9a-z]{1,3}){3})\b|(?:in|pub)/([^/?#\s]+))",
     "mastodon": rf"({_DOMAIN})/(?:web/)?(?:@|users/)([\w.-]+)(?:@({_DOMAIN}))?(?:[/?#]|$)",
 }
 _LINK = {
@@ -29,8 +29,24 @@ _SITE = {
     "linkedin": "www.linkedin.com/in",
 }
 # Their links have the form of a Mastodon profile's.
-_OTHER_SITES = re.compile(r"(?:^|\.)(?:medium|youtube|tiktok|threads|substack|instagram|unsplash|flipboard)\.\w+$")
-_SITE_PAGES = {"i", "home", "intent", "search", "share", "hashtag", "groups", "pages", "events", "profile.php"}
+_OTHER_SITES = re.compile(
+    r"(?:^|\.)(?:(?:medium|youtube|tiktok|threads|substack|instagram|unsplash|flipboard|hashnode|replit|observablehq"
+    r"|hackerone|hackmd|figma|snapchat|gitlab|kaggle|stackoverflow|stackexchange|vimeo|sessionize)\.\w+|dev\.to)$"
+)
+_SITE_PAGES = {
+    "i",
+    "home",
+    "intent",
+    "search",
+    "share",
+    "hashtag",
+    "groups",
+    "pages",
+    "events",
+    "profile.php",
+    "p",
+    "dir",
+}
 _PLACEHOLDERS = {"none", "na", "n.a.", "no", "yes", "null", "nan", "unknown", "tbd", "true", "false", "0", "-", "--"}
 
 
@@ -44,11 +60,19 @@ def recognise(text: str) -> tuple[str, str] | None:
             host, name, home = found.groups()
             return None if _OTHER_SITES.search(host) else (network, f"{name}@{home or host}")
         handle = next(group for group in found.groups() if group)
+        if network == "linkedin" and "/" in handle:
+            handle = _from_old_linkedin(handle)
         return (network, handle) if _HANDLE[network].fullmatch(handle) and handle not in _SITE_PAGES else None
     for network in ("mastodon", "bluesky"):
         if text.startswith(("@", "did:")) and _HANDLE[network].fullmatch(text.removeprefix("@")):
             return network, text.removeprefix("@")
     return None
+
+
+def _from_old_linkedin(path: str) -> str:
+    """The name in today's form of a link such as /pub/ann-lee/12/345/678, where the groups are the account's number."""
+    name, first, second, third = path.split("/")
+    return f"{name}-{third.zfill(3)}{second.zfill(3)}{first if first != '0' else ''}"
 
 
 def parse(text: str, network: str) -> str | None:

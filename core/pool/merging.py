@@ -1,18 +1,18 @@
-"""Two pools made one. People are joined by id, email or handle, never by name alone."""
+"""Two pools made one. `core.pool.identity` says who is in both."""
 
-import hashlib
-import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from core.pool import contact, identity
 from core.pool.collected import precedence
-from core.pool.tables import IDENTIFIERS, Pool
+from core.pool.tables import Pool
+from core.pool.tags import added_up, holds_items
 
 LISTS = ("expertise", "profile_sections")
+Conflict = tuple[str, str, str, str]
 
 
 @dataclass(frozen=True)
@@ -24,113 +24,99 @@ class Merged:
         ids: The id in `pool` of each person of the new pool.
         joined: How many of them were there already.
         conflicts: `person_id`, `column`, the value `kept` and the `other`, wherever the pools disagreed.
+        other_system: Whether the new pool's ids turned out to be another system's.
     """
 
     pool: Pool
     ids: dict[str, str]
     joined: int
     conflicts: pd.DataFrame
+    other_system: bool
 
 
 def merge(old: Pool, new: Pool) -> Merged:
     """Add `new` to `old`. Merging the same pool again changes nothing.
 
     Where they disagree, a newer sheet of the user's wins, and an archive or a network does not.
-    A blank never erases a value, so nobody loses their "do not contact". Topics are put together.
+    A blank never erases a value, and no stop is lost. Topics, skills and tags are put together.
     An imported row takes the place of the same row collected, and an account keeps its latest collection.
     """
     is_sheet = not new.own.columns.empty
-    known, listed = old.listed, new.listed
-    ids = _match(known, listed, is_sheet)
-    people, own = listed.rename(index=ids), new.own.rename(index=ids)
-    both = people.index.intersection(known.index)
-    first, second = (people, known) if is_sheet else (known, people)
-    merged = first.combine_first(second).astype(object)
-    conflicts = []
-    for column in merged:
-        for person, kept, other in _differences(first[column], second[column], both):
-            if column in LISTS:
-                merged.at[person, column] = union([kept, other])
-            elif column == "bio" and not is_sheet:
-                merged.at[person, column] = kept if other in kept else f"{kept}\n{other}"
-            else:
-                conflicts.append((person, column, kept, other))
-    for column in old.own.columns.intersection(list(new.evidence)):
-        conflicts += [(person, column, a, b) for person, a, b in _differences(own[column], old.own[column], both)]
+    # Somebody who opted out and was then removed is still looked for, and comes back under their old id.
+    known = identity.persons(contact.departed(old)) | identity.persons(old.listed, old.own.notna().any(axis=1).tolist())
+    arriving = identity.persons(new.listed, [is_sheet] * len(new.people))
+    matching = identity.match(known, arriving)
+    ids = matching.ids
+    people, own = new.listed.rename(index=ids), new.own.rename(index=ids)
+    both = people.index.intersection(old.people.index)
+    if matching.other_system:
+        for column in own.columns.intersection(old.own.columns):
+            if new.own[column].tolist() == new.own.index.tolist():
+                own.loc[both, column] = old.own.loc[both, column]
+    if is_sheet:
+        people, conflicts = _combined(people, old.listed, LISTS, people.columns)
+    else:
+        people, conflicts = _combined(old.listed, people, [*LISTS, "bio"], people.columns)
+    headers = old.own.columns.union(own.columns, sort=False)
+    own, own_conflicts = _combined(own, old.own, list(filter(holds_items, headers)), list(new.evidence))
     pool = Pool.of(
-        merged,
+        people,
         _append(old.posts, new.posts, ids, ["person_id", "network", "text", "created_at"]),
         _append(old.links, new.links, ids, ["person_id", "network", "relation", "target"]),
         _targets(old.targets, new.targets),
-        own.combine_first(old.own).reindex(columns=old.own.columns.union(own.columns, sort=False)),
-        {**{column: factor for column, factor in old.evidence.items() if column not in own}, **new.evidence},
+        own[headers],
+        {**{column: factor for column, factor in old.evidence.items() if column not in new.own}, **new.evidence},
         {**old.giveaways, **new.giveaways},
         _accounts(old.accounts, new.accounts, ids),
+        _stops(old.stops, new.stops, ids, known, arriving),
     )
-    return Merged(pool, ids, len(both), pd.DataFrame(conflicts, columns=["person_id", "column", "kept", "other"]))
+    disputed = pd.DataFrame(conflicts + own_conflicts, columns=["person_id", "column", "kept", "other"])
+    return Merged(contact.honoured(pool), ids, len(both), disputed, matching.other_system)
 
 
-def union(lists: Iterable[str]) -> str:
-    """Several ";"-separated lists as one, with each item once."""
-    items: dict[str, str] = {}
-    for item in ";".join(lists).split(";"):
-        items.setdefault(item.strip().lower(), item.strip())
-    return "; ".join(filter(None, items.values()))
+def _combined(
+    first: pd.DataFrame, second: pd.DataFrame, added: Collection[str], reported: Collection[str]
+) -> tuple[pd.DataFrame, list[Conflict]]:
+    """The cells of `first`, or else of `second`, and the conflicts in `reported` columns. Those `added` keep both."""
+    everyone = first.index.union(second.index)
+    first, second = first.reindex(everyone), second.reindex(everyone)
+    columns = dict(second.items()) | dict(first.items())
+    conflicts: list[Conflict] = []
+    for column in first.columns.intersection(second.columns):
+        kept, other = first[column], second[column]
+        columns[column] = kept.fillna(other)
+        differ = kept.notna() & other.notna() & (kept.str.lower() != other.str.lower())
+        pairs = list(zip(kept[differ].tolist(), other[differ].tolist(), strict=True))
+        if column in added and pairs:
+            columns[column][differ] = list(map(_both_bios if column == "bio" else added_up, pairs))
+        elif column in reported:
+            conflicts += [(person, column, *pair) for person, pair in zip(everyone[differ], pairs, strict=True)]
+    return pd.DataFrame(columns, everyone), conflicts
 
 
-def derived_id(key: str) -> str:
-    """A stable id that does not show the email or handle that it comes from."""
-    return "p" + hashlib.sha256(key.encode()).hexdigest()[:12]
+def _both_bios(bios: Sequence[str]) -> str:
+    kept, other = bios
+    return kept if other in kept else f"{kept}\n{other}"
 
 
-def name_words(name: object) -> frozenset[str]:
-    """The words of a name, whatever their order and case; none for a missing name."""
-    return frozenset(re.findall(r"\w+", name.casefold())) if isinstance(name, str) else frozenset()
-
-
-def _differences(kept: pd.Series, other: pd.Series, ids: pd.Index) -> Iterable[tuple[str, str, str]]:
-    kept, other = kept[ids], other[ids]
-    differ = kept.notna() & other.notna() & (kept.str.lower() != other.str.lower())
-    return zip(ids[differ], kept[differ], other[differ], strict=True)
-
-
-def _match(old: pd.DataFrame, new: pd.DataFrame, is_sheet: bool) -> dict[str, str]:
-    """Each new person's id in the merged pool. No two of them get the same."""
-    old_keys, new_keys = _keys(old), _keys(new)
-    old_names, new_names = (people["name"].astype(object).to_dict() for people in (old, new))
-    holders = defaultdict(list)
-    for person, keys in old_keys.items():
-        for key in keys:
-            holders[key].append(person)
-    ids, offers = {}, []
-    for person, keys in new_keys.items():
-        ids[person], words = person, name_words(new_names[person])
-        if is_sheet and person in old_keys and not keys & old_keys[person]:
-            # Two systems both number their people from 1: the same id under another name is someone else.
-            known = name_words(old_names[person])
-            emails_differ = all(any(key[0] == "email" for key in side) for side in (keys, old_keys[person]))
-            if words and known and not (words <= known or known <= words or (words & known and not emails_differ)):
-                ids[person] = f"{person}-{derived_id(' '.join(sorted(words)))[1:7]}"
-        if ids[person] in old_keys:
-            offers.append((0.0, person, ids[person]))
-        # A household shares an address: of its members, the closest name is taken first.
-        for other in {other for key in keys if len(holders[key]) <= 20 for other in holders[key]}:
-            offers.append((1.0 + len(words ^ name_words(old_names[other])), person, other))
-    placed, taken = set(), set()
-    for _, person, other in sorted(offers):
-        if person not in placed and other not in taken:
-            ids[person] = other
-            placed.add(person)
-            taken.add(other)
-    return ids
-
-
-def _keys(people: pd.DataFrame) -> dict[str, set[tuple[str, str]]]:
-    keys: dict[str, set[tuple[str, str]]] = {person: set() for person in people.index.tolist()}
-    for column in IDENTIFIERS:
-        for person, value in people[column].dropna().str.lower().astype(object).to_dict().items():
-            keys[person].add((column, value))
-    return keys
+def _stops(
+    old: pd.DataFrame,
+    new: pd.DataFrame,
+    ids: dict[str, str],
+    known: Mapping[str, identity.Person],
+    arriving: Mapping[str, identity.Person],
+) -> pd.DataFrame:
+    """The stops of both. Somebody who may be a barred person of the other file is held back with them."""
+    stops = pd.concat([old, new.assign(person_id=new["person_id"].map(ids).astype("str"))], ignore_index=True)
+    if stops.empty:
+        return stops
+    in_file = {ids[person_id]: person for person_id, person in arriving.items()}
+    others = {person_id: person for person_id, person in known.items() if person_id not in in_file}
+    stopped = set(stops["person_id"].tolist())
+    pairs = []
+    for side, opposite in ((in_file, others), (others, in_file)):
+        pairs += identity.namesakes({person_id: side[person_id] for person_id in sorted(stopped & {*side})}, opposite)
+    return contact.shared(stops, pairs)
 
 
 def _append(old: pd.DataFrame, new: pd.DataFrame, ids: dict[str, str], same: list[str]) -> pd.DataFrame:

@@ -18,7 +18,7 @@ COLUMNS = {
     "people": (
         *("name", "email", "location", "bio", *NETWORKS),
         *("education", "connections", "gender", "relationship_status", "profile_sections"),
-        *("volunteer", "expertise", "do_not_contact", "organisation"),
+        *("volunteer", "expertise", "do_not_contact", "organisation", "phone", "do_not_phone"),
     ),
     "posts": ("person_id", "network", "kind", "text", "created_at", "url"),
     "links": ("person_id", "network", "relation", "target"),
@@ -26,6 +26,8 @@ COLUMNS = {
 }
 _PROFILE = ["name", "bio", "organisation"]
 ACCOUNT_COLUMNS = ("person_id", "network", "handle", "status", "detail", "source", "date", *_PROFILE)
+STOP_DETAILS = ("name", "phone", *IDENTIFIERS)
+STOP_COLUMNS = ("person_id", *STOP_DETAILS, "channel", "source")
 _HELD = {name: (*COLUMNS[name], "collected") for name in ("posts", "links", "targets")} | {"accounts": ACCOUNT_COLUMNS}
 _FEW_VALUES = ("person_id", "network", "kind", "relation", "collected")
 
@@ -36,7 +38,8 @@ class Pool:
 
     Attributes:
         people: One row a person, indexed and sorted by `person_id`. Every column is text, and missing is unknown.
-            `volunteer` is "yes" or "no"; `do_not_contact` and `organisation` are "yes"; `connections` is digits;
+            `volunteer` is "yes" or "no"; `organisation` is "yes"; `connections` is digits; `phone` is as typed;
+            `do_not_contact` is "yes" for those barred altogether or by email, `do_not_phone` altogether or by phone;
             `expertise` and `profile_sections` are joined by "; "; handles are lower case, without "@" or link.
             A collected name or organisation flag fills a blank, and a collected bio is one more line of the bio.
         posts: `person_id`, `network` and `kind` are categories, "" where unknown. `created_at` is UTC, without zone.
@@ -48,6 +51,8 @@ class Pool:
         giveaways: For columns of `own` that hold tags, those that were seen to give the label away.
         accounts: How collection ended for each person and network, and the profile that it found.
         entered: For the people in `accounts`, the name, bio and organisation flag that the user's files gave.
+        stops: Why people are barred: who, at which addresses, by which `channel`, and the column or file that is
+            its `source`. A row stays when its person leaves the list. See `core.pool.contact`.
     """
 
     people: pd.DataFrame
@@ -59,6 +64,7 @@ class Pool:
     giveaways: Mapping[str, Sequence[str]]
     accounts: pd.DataFrame
     entered: pd.DataFrame
+    stops: pd.DataFrame
 
     @classmethod
     def of(
@@ -71,6 +77,7 @@ class Pool:
         evidence: Mapping[str, str] | None = None,
         giveaways: Mapping[str, Sequence[str]] | None = None,
         accounts: pd.DataFrame | None = None,
+        stops: pd.DataFrame | None = None,
     ) -> "Pool":
         """Give clean values their types and fill in absent tables and columns.
 
@@ -90,6 +97,7 @@ class Pool:
             dict(giveaways or {}),
             accounts,
             people.loc[accounts["person_id"].unique().tolist(), _PROFILE],
+            pd.DataFrame(stops).reindex(columns=STOP_COLUMNS).astype("str").drop_duplicates(ignore_index=True),
         )
 
     @property
@@ -103,7 +111,7 @@ class Pool:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables from which `Pool.of` would make this pool again."""
-        return {"people": self.listed, **{name: getattr(self, name) for name in ("own", *_HELD)}}
+        return {"people": self.listed, **{name: getattr(self, name) for name in ("own", *_HELD, "stops")}}
 
     def changed(self, **parts: Any) -> "Pool":
         """The same pool with other values for some arguments of `Pool.of`. Base new `people` on `listed`."""
@@ -141,7 +149,7 @@ class Pool:
 
     @property
     def barred(self) -> np.ndarray:
-        """For each person, whether they must not be contacted."""
+        """For each person, whether they must not be contacted at all, or not by email, which is the usual way."""
         return (self.people["do_not_contact"] == "yes").to_numpy()
 
     def contactable(self) -> "Pool":
@@ -153,7 +161,7 @@ class Pool:
         return Pool.of(self.people, own=self.own, evidence=self.evidence)
 
     def labelled(self, **labels: pd.Series) -> "Pool":
-        """The same evidence with other `volunteer`, `expertise` or `do_not_contact` columns."""
+        """The same evidence with other `volunteer`, `expertise`, `do_not_contact` or `do_not_phone` columns."""
         return replace(self, people=self.people.assign(**labels).astype("str"))
 
 

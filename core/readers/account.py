@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from core.pool import Pool
+from core.pool import Pool, contact
 from core.pool.coverage import coverage
+from core.readers.kinds import UNRECOGNISED
+from core.wording import counted
 
 ROWS_SHOWN = 20
 
@@ -17,6 +19,7 @@ class Report:
 
     Attributes:
         kind: What it was read as, such as "people", "posts" or "X archive"; "" if it was left unread.
+        title: The name of the sheet or, for a file of one table, of the file. It may say that these people opted out.
         events: Action (repaired, merged, skipped, checked or note), reason, how many rows, and the first of them.
         roles: For a sheet of people, each header's role.
         left_out: Why each column with the role "ignore" stays out of the score.
@@ -29,6 +32,7 @@ class Report:
     events: list[tuple[str, str, int, list[int]]] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
     left_out: dict[str, str] = field(default_factory=dict)
+    title: str = ""
 
     def add(self, action: str, reason: str, rows: Sequence[int] | pd.Index) -> None:
         """Record what happened to these rows, if there are any. Rows are numbered as a spreadsheet shows them."""
@@ -48,6 +52,8 @@ class Report:
         for why in dict.fromkeys(self.left_out.values()):
             headers = ", ".join(f"“{header}”" for header, reason in self.left_out.items() if reason == why)
             lines.append(f"{self.name}: not scored, as {why}: {headers}.")
+        if UNRECOGNISED in self.left_out.values():
+            lines.append(f'{self.name}: to count those, give --use-other-columns, or --column "Header=personal".')
         return lines
 
 
@@ -69,11 +75,22 @@ class Imported:
     def notes(self) -> list[str]:
         """The account as lines of text."""
         lines = [line for report in self.reports for line in report.lines()]
+        lines += held_back_lines(self.pool)
         sources, unknown = coverage(self.pool)
         counts = "".join(f"{source}: {count:,}; " for source, count in sources["people"].items())
         lines.append(f"People with evidence, by source. {counts}none: {unknown:,}.")
         lines += [f"Person {p}, {column}: kept “{a}”, not “{b}”." for p, column, a, b in self.conflicts[:ROWS_SHOWN]]
         return lines + [f"And {more:,} more conflicts." for more in [len(self.conflicts) - ROWS_SHOWN] if more > 0]
+
+
+def held_back_lines(pool: Pool) -> list[str]:
+    """How many people are held back and by what, or that nothing says so."""
+    lines = []
+    for source, people, by_phone in contact.held_back(pool).itertuples(index=False):
+        counts = [counted(people, "person", "people")] if people else []
+        counts += [f"{by_phone:,} from phone calls only"] if by_phone else []
+        lines.append(f"Held back by “{source}”: {', and '.join(counts)}.")
+    return lines or ["Nobody is held back: no column, cell or name was found to mark an opt-out, bounce or death."]
 
 
 def row_list(count: int, rows: Sequence[int]) -> str:

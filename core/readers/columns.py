@@ -4,8 +4,11 @@ import re
 from functools import lru_cache
 
 from core.pool import COLUMNS, FACTORS
+from core.readers.stop_words import spoken
+from core.readers.stops import STOP_ROLES, stop_role
 
-ROLES = ("person_id", "first_name", "last_name", *COLUMNS["people"], "website", "may_contact", *FACTORS, "ignore")
+_DETAILS = [column for column in COLUMNS["people"] if column not in STOP_ROLES]
+ROLES = ("person_id", "first_name", "last_name", *_DETAILS, "website", *STOP_ROLES, *FACTORS, "ignore")
 
 _ACCOUNT = r"( (handle|user ?name|login|name|screen name|account|address|profile|page|url|link))*"
 # Each pattern matches a whole header, as `plain` writes it. Where several columns fit a role, earlier patterns win.
@@ -13,16 +16,24 @@ _ALIASES = {
     "person_id": (
         "person ?id",
         "(contact|constituent|nationbuilder|supporter|record|internal contact) ?id( 18)?|id",
-        "(member|membership|supporter|constituent|user|donor|volunteer) ?(id|no|number)",
+        "(member|membership|supporter|constituent|user|donor|volunteer) ?(id|no|number)|(mitglieds"
+        "|kontakt)(nummer| ?nr)",
     ),
-    "name": ("(full ?|display |contact |person |volunteer |member )?name( of person)?|nom complet", "sort name"),
-    "first_name": ("(first|given|fore) ?name|first|fname|vorname|prénom|nombre",),
-    "last_name": ("(last|family|sur) ?name|last|lname|nachname|nom|apellidos?",),
+    "name": (
+        "(full ?|display |contact |person |volunteer |member )?name( of person)?|nom complet|nombre completo",
+        "sort name",
+    ),
+    "first_name": ("(first|given|fore) ?name|first|fname|vorname|prenom|nombre",),
+    "last_name": ("(last|family|sur) ?name|last|lname|nachname|nom( de famille)?|apellidos?",),
     "email": (
-        "(primary |preferred |contact )?e ?mail( ?address| adresse)?|courriel|correo( electrónico)?",
+        "(primary |preferred |contact )?e ?mail( ?address| adresse)?|(adresse )?(courriel|e ?mail)"
+        "|correo( electronico)?",
         r"((home|work|personal|other|alternate|secondary) )?e ?mail( address)? ?\d?( value)?",
     ),
-    "location": ("location", r"((mailing|home|primary|address 1) )?(city|town)|town city|city town"),
+    "location": (
+        "location",
+        r"((mailing|home|primary|address 1) )?(city|town)|town city|city town|(wohn)?ort|stadt|ville|ciudad",
+    ),
     "bio": ("bio|biography|about( me| you)?|headline|(tell us )?about yourself",),
     "bluesky": (f"(blue ?sky|bsky){_ACCOUNT}",),
     "mastodon": (f"(mastodon|fediverse){_ACCOUNT}|account address",),
@@ -34,24 +45,22 @@ _ALIASES = {
     ),
     "education": ("(highest )?education( level)?|degree",),
     "connections": ("connections",),
-    "gender": ("gender|sex",),
+    "gender": ("gender|sex|geschlecht|sexe|sexo",),
     "relationship_status": ("(relationship|marital) status",),
     "profile_sections": ("profile sections",),
     "volunteer": (
-        "volunteer|bénévole|ehrenamtlich|voluntari[oa]",
+        "volunteer|benevole|ehrenamtlich(er?)?|voluntari[oa]",
         "((is|has|have you|ever|past|previous|current|active|an?) )*volunteer(ed|s)?( (with us|for us|before|y n))*",
         "volunteer(ing)? status",
         "(total )?volunteer(ed)? hours|hours volunteered|(first|last) volunteer(ed)?( date)?|last shift( date)?",
     ),
     "expertise": ("expertise|(areas?|fields?) of expertise|expert in",),
-    "do_not_contact": (
-        "do ?not ?(contact|e ?mail|solicit)|don t (contact|e ?mail)|dnc|no contact|no bulk emails.*",
-        "(has )?(e ?mail )?opt(ed)? ?out( of e ?mail)?|unsub(scribed?)?( time| date| at)?",
-        "(is )?deceased( date)?|date of death",
-    ),
-    "may_contact": (
-        "(ok|okay|consent|permission) to (contact|e ?mail)|(may|can) (we )?contact( you)?",
-        "e ?mail opt ?in",
+    "phone": (
+        "(primary |preferred |contact |best |main )?(tele)?phone( number| no)?|telefon(nummer|o)?|tel"
+        "|telephone portable",
+        r"(mobile|cell)( ?phone)?( number| no)?|handy|mobil(telefon)?|portable|movil|celular",
+        r"(home|work|business|daytime|evening) ?(tele)?phone( number)?|phone \d( value)?"
+        "|telefon (privat|geschaftlich)|numero de tele(phone|fono)",
     ),
     "organisation": ("(contact|record|constituent) type|is (an )?organi[sz]ation",),
 }
@@ -59,19 +68,17 @@ _OTHER_TABLES = {"text", "relation", "target", "network", "kind", "created at"}
 
 
 def plain(header: str) -> str:
-    """A header in lower case, with single spaces for its punctuation, and without a question's opening words."""
-    words = re.sub(r"[\W_]+", " ", re.sub(r"^(contact|lead): |__c$", "", header.lower())).strip()
-    return re.sub(r"^(what (is|s) )?your | (optional|required|if any)$", "", words)
+    """A header in lower case, without accents, punctuation or a question's opening words."""
+    words = spoken(re.sub(r"^(contact|lead): ", "", header.lower()))
+    return re.sub(r"^((what (is|s) )?your|recipient) | (optional|required|if any)$", "", words)
 
 
 @lru_cache(4096)
 def alias(header: str) -> tuple[str, int] | None:
     """The role that a header names, and how far down the aliases it stands."""
-    for words in (
-        plain(header),
-        plain(re.sub(r"\(.*\)", "", header)),
-        plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)),
-    ):
+    if role := stop_role(header):
+        return role, 0
+    for words in (plain(header), plain(re.sub(r"\(.*\)", "", header)), plain(spoken(header))):
         for role, patterns in _ALIASES.items():
             for place, pattern in enumerate(patterns):
                 if re.fullmatch(pattern, words):

@@ -7,22 +7,32 @@ from typing import Any
 
 from core.errors import InputError
 from core.pool import handles
-from core.pool.merging import derived_id
+from core.pool.identity import derived_id
 from core.readers.account import Report
 from core.readers.files import File
 from core.readers.gathered import Gathered
 
 _MEMBERS = {
     "profile": "profile_information",
-    "post": r"your_posts(__check_ins__photos_and_videos)?_\d+",
-    "comment": "comments",
+    "post": r"your_posts(__check_ins__photos_and_videos)?|group_posts_and_comments|your_posts_\w*in_groups",
+    "comment": "comments|your_comments_in_groups",
     "follows": "your_friends|who_you.ve_followed",
     "likes": "pages_you.ve_liked|pages_and_profiles_you_follow|your_group_membership_activity",
 }
+# Older exports use names that any file might have, so these count only in their own folders.
+_IN_FOLDERS = {
+    "follows": r"(friends|friends_and_followers|following_and_followers)/(friends|following)",
+    "likes": r"(likes_and_reactions|pages)/pages|following_and_followers/followed_pages",
+}
+_JOINED = re.compile(r"^You (?:became a member of|joined) (.+?)\.?$")
 
 
 def section(file: File) -> str | None:
-    return next((name for name, stem in _MEMBERS.items() if re.fullmatch(rf"({stem})\.json", file.name.name)), None)
+    for members, path in ((_MEMBERS, file.name.name), (_IN_FOLDERS, "/".join(file.name.parts[-2:]))):
+        for name, stem in members.items():
+            if re.fullmatch(rf"({stem})(_\d+)?\.json", path):
+                return name
+    return None
 
 
 def read_export(files: list[File], report: Report) -> Gathered:
@@ -34,6 +44,8 @@ def read_export(files: list[File], report: Report) -> Gathered:
             raise InputError(f"{file.name} is cut short or damaged. Ask for the export again.") from error
         if isinstance(content, dict) and len(content) == 1:
             (content,) = content.values()
+        if isinstance(content, dict) and "activity_log_data" in content:
+            content = content["activity_log_data"]
         parts.setdefault(section(file) or "", []).extend(content if isinstance(content, list) else [content])
     found, profile = Gathered("facebook", report), (parts.get("profile") or [{}])[0]
     # A large export comes as several zips, of which only one has the profile; each is named for the account.
@@ -68,12 +80,19 @@ def read_export(files: list[File], report: Report) -> Gathered:
             found.post(me, "comment", item.get("comment", {}).get("comment", ""), comment.get("timestamp"))
     for relation in ("follows", "likes"):
         for record in parts.get(relation, []):
-            labelled = [
-                {"name": pair.get("value")} for pair in record.get("label_values", []) if pair.get("label") == "Name"
-            ]
-            name = next((one["name"] for one in (record, *record.get("data", []), *labelled) if one.get("name")), "")
+            name = _name_in(record)
             found.link(me, relation, name, name if relation == "likes" else None)
+    if not (found.posts or found.links):
+        report.note("no posts, friends, pages or groups were found in it; if it has some, their layout is not known")
     return found
+
+
+def _name_in(record: dict[str, Any]) -> str:
+    """The friend, page or group that a record is about."""
+    names = [one.get("name") for one in (record, *record.get("data", []))]
+    names += [pair.get("value") for pair in record.get("label_values", []) if pair.get("label") == "Name"]
+    names += _JOINED.findall(record.get("title", ""))
+    return next(filter(None, names), "")
 
 
 def _mended(value: object) -> object:

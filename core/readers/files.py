@@ -22,6 +22,11 @@ MAX_ROWS = {"people": 1_000_000, "posts": 30_000_000, "links": 80_000_000, "targ
 MAX_COLUMNS = 2_000
 MAX_SHEET_CELLS = 100_000_000
 MAX_CELL = 1_000_000
+# What spreadsheets save. With rarer encodings to choose from, a few accents are often taken for one of those.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac_roman", "cp932", "gb18030", "big5", "cp949"),
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
+)
 
 
 @dataclass(frozen=True)
@@ -57,10 +62,12 @@ class File:
         return self.path or io.BytesIO(self.load())
 
     def text(self) -> str:
-        import ftfy
+        import chardet
 
         within(self.size // MEGABYTE, MAX_TEXT_BYTES // MEGABYTE, "MB of text", self.name)
-        return ftfy.guess_bytes(self.load())[0].lstrip("\ufeff")
+        data = self.load()
+        encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+        return data.decode(encoding or "utf-8", errors="replace").lstrip("\ufeff")
 
 
 def within(count: int, limit: int, what: str, name: object) -> None:

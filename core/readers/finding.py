@@ -15,14 +15,15 @@ from core.readers.account import Report
 from core.readers.columns import alias
 from core.readers.files import File, in_folder, in_zip
 from core.readers.gathered import Gathered
-from core.readers.sheets import JSON, TEXT, WORKBOOKS, Sheet, json_records, json_sheet, read_sheets, table_named
+from core.readers.sheets import CARDS, JSON, TEXT, WORKBOOKS, Sheet, json_records, json_sheet, read_sheets, table_named
+from core.readers.stops import named_stop
 
-TABLES = (*TEXT, *WORKBOOKS, *JSON, ".parquet")
+TABLES = (*TEXT, *WORKBOOKS, *JSON, *CARDS, ".parquet")
 _PRIVATE = re.compile(
     r"(?i)(^|/)(\w*messages|direct-message[\w-]*|nachrichten|mensajes|mensagens|messaggi|berichten|outbox)(_\d+)?[./]"
 )
 _FACEBOOK_FOLDERS = re.compile(
-    r"/(\w+_information|your_\w*activity\w*|connections|friends\w*|posts|comments\w*|groups|pages\w*)(?=/|$)"
+    r"/(\w+_information|your_\w*activity\w*|connections|friends\w*|posts|comments\w*|groups|pages\w*|likes_and_\w+|following_and_\w+)(?=/|$)"
 )
 _READERS = {
     "X archive": twitter.read_archive,
@@ -96,10 +97,13 @@ class _Finder:
         sheets = []
         for file in files:
             named = table_named(file.name.stem) if file.suffix in TABLES else None
+            holds_stops = bool(named_stop(file.name.stem))
             if file.suffix == ".zip" and depth < 2:
                 self.within(in_zip(file), str(file.name), depth + 1)
-            elif file.suffix not in TABLES or (file.suffix in ("", ".txt") and not named):
+            elif file.suffix not in TABLES or (file.suffix in ("", ".txt") and not (named or holds_stops)):
                 continue
+            elif holds_stops and file.suffix not in JSON and home in (None, file.name.parent):
+                sheets += self._sheets(file)
             elif named and home in (None, file.name.parent):
                 sheets += (tables := self._sheets(file))
                 if named == "people" and not any(len(frame) for frame, _ in tables):
@@ -132,13 +136,16 @@ class _Finder:
     def _keep(self, sheets: list[Sheet]) -> None:
         """Of sheets that came together, leave those that are probably not of people: a legend, a list of events."""
         lists = {report.name: frame for frame, report in sheets if report.kind == "people" and len(frame)}
+        opted_out = [report.name for _, report in sheets if report.name in lists and named_stop(report.title)]
+        lists = {name: frame for name, frame in lists.items() if name not in opted_out}
         wanted = (
             [name for name in lists if table_named(re.split(r"/|, sheet ", name)[-1].partition(".")[0])]
             or [name for name in lists if any((alias(header) or "?")[0] in _PERSONAL for header in lists[name])]
             or sorted(lists, key=lambda name: -lists[name].size)[:1]
         )
-        for frame, report in sheets:
-            if report.name in wanted or report.kind not in ("people", ""):
+        # Those who opted out come last, so that the list itself gives people their ids.
+        for frame, report in sorted(sheets, key=lambda sheet: sheet[1].name in opted_out):
+            if report.name in (*wanted, *opted_out) or report.kind not in ("people", ""):
                 self.found.sheets.append((frame, report))
             else:
                 self._leave(report)

@@ -5,7 +5,7 @@ import io
 import re
 
 from core.pool import handles
-from core.pool.merging import derived_id
+from core.pool.identity import derived_id
 from core.readers.account import Report
 from core.readers.files import File
 from core.readers.gathered import Gathered

@@ -13,17 +13,21 @@ from core.pool.collected import up_to_date
 from core.pool.tags import holds_tags
 from core.readers.account import Imported, Report
 from core.readers.activity import read_activity
+from core.readers.choices import Choices
 from core.readers.collected import read_accounts
 from core.readers.columns import ROLES, plain
 from core.readers.files import MAX_PEOPLE, MAX_ROWS, within
 from core.readers.finding import Found, find
 from core.readers.giveaways import mirrors, telling_tags
+from core.readers.kinds import GIVES_AWAY, UNRECOGNISED
 from core.readers.people import read_people
-from core.readers.roles import GIVES_AWAY
 
 
-def read_pool(path: Path, columns: Mapping[str, str] | None = None) -> Imported:
-    """Read a file, zip or folder. `columns` gives headers their roles, where the guess would be wrong."""
+def read_pool(path: Path, columns: Mapping[str, str] | None = None, use_other_columns: bool = False) -> Imported:
+    """Read a file, zip or folder. `columns` gives headers their roles, where the guess would be wrong.
+
+    `use_other_columns` counts the columns that are not recognised, unless they look sensitive or give the label away.
+    """
     for header, role in (columns or {}).items():
         if role not in ROLES:
             raise InputError(f"“{role}” is not a role for the column “{header}”. Choose from {', '.join(ROLES)}.")
@@ -32,11 +36,15 @@ def read_pool(path: Path, columns: Mapping[str, str] | None = None) -> Imported:
     for header in columns or {}:
         if plain(header) not in map(plain, headers):
             raise InputError(f"{path.name} has no column “{header}”. Its columns are {', '.join(headers)}.")
-    return assemble(found, columns or {})
+    return assemble(found, columns or {}, use_other_columns=use_other_columns)
 
 
 def assemble(
-    found: Found, columns: Mapping[str, str], onto: Pool | None = None, owners: Mapping[str, str] | None = None
+    found: Found,
+    columns: Mapping[str, str],
+    onto: Pool | None = None,
+    owners: Mapping[str, str] | None = None,
+    use_other_columns: bool = False,
 ) -> Imported:
     """Make one pool of what was found, added to the pool `onto` if there is one.
 
@@ -48,7 +56,7 @@ def assemble(
     sheets = [(frame, _copy(report)) for frame, report in found.sheets]
     for frame, report in sheets:
         if report.kind == "people":
-            sheet, aliases = read_people(frame, report, columns)
+            sheet, aliases = read_people(frame, report, Choices(columns, use_other_columns=use_other_columns))
             placed = _add(result, sheet.pool, report)
             ids |= {alias: placed[person] for alias, person in aliases.items()}
             result.conflicts += [(placed[person], column, a, b) for person, column, a, b in sheet.conflicts]
@@ -65,7 +73,7 @@ def assemble(
     for frame, report in sheets:
         if report.kind != "people":
             _add_activity(result, frame, report, ids, ours)
-    result.pool = up_to_date(result.pool) if ours else result.pool
+    result.pool = up_to_date(result.pool)
     result.reports += found.unread
     for table, limit in (MAX_ROWS | {"people": MAX_PEOPLE}).items():
         within(len(getattr(result.pool, table)), limit, table, "The whole list")
@@ -84,13 +92,15 @@ def _as_person(pool: Pool, person: str) -> Pool:
 
 def _add(result: Imported, pool: Pool, report: Report) -> dict[str, str]:
     result.reports.append(report)
-    if result.pool.people.empty:
+    if result.pool.people.empty and result.pool.stops.empty:
         result.pool = pool
         return {person: person for person in pool.people.index.tolist()}
     merged = merge(result.pool, pool)
     result.pool = merged.pool
     result.conflicts += merged.conflicts.itertuples(index=False, name=None)
     report.note(f"{merged.joined:,} already on the list, {len(pool.people) - merged.joined:,} not")
+    if merged.other_system:
+        report.note("its ids belong to other people on the list, so they were not used to recognise anybody")
     return merged.ids
 
 
@@ -111,7 +121,10 @@ def _add_activity(result: Imported, frame: pd.DataFrame, report: Report, ids: Ma
 def _drop_giveaways(result: Imported, chosen: set[str]) -> None:
     """Labels and columns may come from different files, so this is judged on the whole pool."""
     pool = replace(result.pool, giveaways=telling_tags(result.pool))
-    leaks = [header for header in pool.evidence if plain(header) not in chosen and mirrors(pool, header)]
+    # The user is about to be offered those that are not recognised, and should not be offered a giveaway.
+    waiting = [header for report in result.reports for header, why in report.left_out.items() if why == UNRECOGNISED]
+    suspects = dict.fromkeys([*pool.evidence, *waiting])
+    leaks = [header for header in suspects if plain(header) not in chosen and mirrors(pool, header)]
     for header in leaks:
         for report in [report for report in result.reports if header in report.roles] or result.reports[:1]:
             report.roles[header], report.left_out[header] = "ignore", GIVES_AWAY

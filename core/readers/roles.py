@@ -10,116 +10,105 @@ import pandas as pd
 from core.pool import FACTORS, handles
 from core.pool.tags import TAG_WORDS, has_several_tags
 from core.readers.columns import alias, plain
+from core.readers.kinds import CONTACT_DETAILS, GIVES_AWAY, UNRECOGNISED, header_kind, kind_of, share  # noqa: F401
+from core.readers.stop_words import spoken
 
 EMAIL = r"[\w.%+'-]+@(?:[\w-]+\.)+\w\w+"
-DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-]\d\d.*|\d\d? [A-Za-z]{3,9} \d{4}"
 VOLUNTEER_TAG = r'(?i)(?:^|[;,|:"])\s*(?:(?:past|former|current|active) )?volunteers?\s*(?:$|[;,|:"])'
-TAG_HEADER = rf".*\b({TAG_WORDS}|roles?|type|status)\b.*"
-GIVES_AWAY = "it gives away who has volunteered"
-SENSITIVE = "it is sensitive"
+AMOUNT = r"\d[\d.,]*|\d+:\d\d(:\d\d)?"
+_TAG_HEADER = rf".*\b({TAG_WORDS}|roles?|type|status)\b.*"
+_SERVICE_HEADER = (
+    r"((total|life ?time|life|ytd|all time|service|logged|completed|number of|no of|num) )*(hours|hrs|shifts)"
+    r"( (served|worked|logged|completed|done|given|total|count|ytd|to date|(this|last) year|(in )?\d{4}))*"
+    r"|(geleistete )?stunden|einsatze|heures( effectuees)?|horas( realizadas)?"
+)
 _ONE_COLUMN = {"person_id", "name", "first_name", "last_name", "location", "education", "connections", "gender"}
 _SAMPLE = 500
 
-# The first pattern found among a header's words decides: a factor, or the reason for staying out.
-_BY_HEADER = {
-    r"religio\w*|faith|church|parish|denomination|ethnic\w*|race|racial|caste|nationality|citizenship|immigra\w+|party"
-    r"|politic\w*|vot(er|ing|ed?)|support level|union|health|medical|medication|disab\w+|diagnos\w+|allerg\w+|diet\w*"
-    r"|accessibility|access needs|pregnan\w+|sexual\w*|orientation|lgbt\w*|gender|sex|pronouns?|marital|spouse|age|born"
-    r"|birth\w*|dob|criminal|convict\w+|dbs|background check|income|salary|wealth|ssn|passport|salutation"
-    r"|prefix": SENSITIVE,
-    r"notes?|comments?|remarks?|memo|private|confidential|internal|password": "it holds private notes",
-    r"volunteer\w* (skills?|interests?)": "personal",
-    r"(employment|work) status": "demographics",
-    r"volunteer\w*|vol|shifts?|hours|status|stage|onboard\w+|induct\w+|outreach|outcome|label": GIVES_AWAY,
-    r"ids?|uid|uuid|guid|leid|euid|key|ref|reference|code|token|hash|owner|username|by": "it is an identifier",
-    r"\w*phone\d?|mobile|cell|fax|tel|e ?mail\d?|address\d?|street|zip|post ?code|postal|ip|latitude|longitude|gmtoff"
-    r"|dstoff|time ?zone|cc|photo|greeting|addressee|suffix|nick ?name|file as|emergency|instagram|do not|opt ?in"
-    r"|(middle|additional|maiden|sort|first|last|given|family|display|full|legal|preferred|household) name"
-    r"|^name|communication|mail format": "it holds contact details",
-    r"date|timestamp|time$|created|modified|updated|changed|connected on|show boosts|notify|rank|score|rating": (
-        "it is record-keeping"
-    ),
-    r"amount|donations?|gifts?|giving|pledged?s?": "it is about money given",
-    r"job|title|position|occupation|profession|employer|company|organi[sz]ation|account name|department|industry"
-    r"|sector|school|university|languages?|city|town|state|county|region|country|neighbou?rhood": "demographics",
-    r"skills?|interests?|interested|hobb\w+|causes?|passions?|availability|experience|why|motivation": "personal",
-    r"tags?|groups?|labels|lists?|events?|attend\w+|campaigns?|member\w*|segments?|clubs?|committees?|source"
-    r"|referr\w+|heard?|newsletter|petitions?|donor": "activators",
-}
-_SENSITIVE_VALUES = (
-    r"(?i)christian|catholic|protestant|muslim|jewish|hindu|sikh|buddhist|atheist|democrat|republican|labour"
-    r"|conservative|gay|lesbian|bisexual|heterosexual|straight|lgbtq?\+?|transgender|(fe)?male|m|f|(wo)?man|mrs?\.?|ms\.?"
-    r"|(white|black|asian)( british)?|hispanic|latin[oax]|caucasian|african american|disabled|married|divorced|widowed"
-)
 
+def guess_roles(
+    frame: pd.DataFrame, chosen: Mapping[str, str], use_other_columns: bool = False
+) -> tuple[dict[str, str], dict[str, str]]:
+    """Each header's role, and why those with the role "ignore" stay out. What the user has `chosen` comes first.
 
-def guess_roles(frame: pd.DataFrame, chosen: Mapping[str, str]) -> tuple[dict[str, str], dict[str, str]]:
-    """Each header's role, and why those with the role "ignore" stay out. What the user has `chosen` comes first."""
+    With `use_other_columns`, those count which would stay out only because they are not recognised.
+    """
     picks = {plain(header): role for header, role in chosen.items()}
     roles = {header: chosen.get(header, picks[plain(header)]) for header in frame if plain(header) in picks}
     left_out = {header: "you chose so" for header, role in roles.items() if role == "ignore"}
-    samples = {header: _sample(frame[header]) for header in frame}
-    named = defaultdict(list)
-    for header in frame:
-        if header not in roles and (found := alias(header)):
-            named[found[0]].append((samples[header].empty, found[1], header))
-    for role, offers in named.items():
-        headers = [header for *_, header in sorted(offers, key=lambda offer: offer[:2])]
-        single = role in _ONE_COLUMN or (role == "volunteer" and min(offers)[1] < 2)
-        if role not in picks.values() or not (single or role == "volunteer"):
-            roles |= dict.fromkeys(headers[:1] if single else headers, role)
-    for header in frame:
-        if header not in roles:
-            verdict = _judge(header, samples[header], set(roles.values()))
-            roles[header] = "ignore" if " " in verdict else verdict
-            left_out |= {header: verdict} if " " in verdict else {}
-    if "volunteer" not in roles.values():
-        tagged = [header for header in volunteer_tagged(frame) if plain(header) not in picks]
-        # Columns of several tags each stay evidence, and the label is read from them all the same.
-        if not all(roles[header] in FACTORS and has_several_tags(frame[header], 0) for header in tagged):
-            roles |= dict.fromkeys(tagged, "volunteer")
-            left_out = {header: why for header, why in left_out.items() if header not in tagged}
+    samples = {header: _sample(frame[header]) for header in frame if header not in roles}
+    roles |= _by_alias(samples, set(picks.values()))
+    for header in [header for header in samples if header not in roles]:
+        if role := _by_cells(header, samples[header], set(roles.values())):
+            roles[header] = role
+            continue
+        kind = _kind(header, samples[header])
+        if kind == UNRECOGNISED and use_other_columns:
+            kind = "personal"
+        if kind in FACTORS:
+            roles[header] = kind
+        else:
+            roles[header], left_out[header] = "ignore", kind
+    for header in _label_columns(frame, roles, samples) if "volunteer" not in roles.values() else ():
+        roles[header] = "volunteer"
+        left_out.pop(header, None)
     return {header: roles[header] for header in frame}, left_out
 
 
 def volunteer_tagged(frame: pd.DataFrame) -> list[str]:
     """The columns in which somebody has the tag, group or status "Volunteer"."""
-    headers = [header for header in frame if re.fullmatch(TAG_HEADER, plain(header))]
+    headers = [header for header in frame if re.fullmatch(_TAG_HEADER, plain(header))]
     return [header for header in headers if frame[header].str.contains(VOLUNTEER_TAG).any()]
 
 
 def _sample(cells: pd.Series) -> pd.Series:
     """Filled cells from all over the column; the same ones whatever the order of the rows."""
-    cells = cells.dropna()
-    return cells.sort_values().iloc[:: len(cells) // _SAMPLE + 1] if len(cells) else cells
+    counts = cells.value_counts().sort_index()
+    total = int(counts.sum())
+    places = np.arange(0, total, total // _SAMPLE + 1)
+    return pd.Series(counts.index[np.searchsorted(counts.cumsum().to_numpy(), places, "right")], dtype="str")
 
 
-def _judge(header: str, cells: pd.Series, taken: set[str]) -> str:
-    """A role for a column that has no known header, or the reason why it stays out."""
+def _by_alias(samples: Mapping[str, pd.Series], picked: set[str]) -> dict[str, str]:
+    """The roles that headers name. Where only one column can have a role, the best of them gets it."""
+    named = defaultdict(list)
+    for header, cells in samples.items():
+        if found := alias(header):
+            role, place = found
+            named[role].append((cells.empty, place, header))
+    roles: dict[str, str] = {}
+    for role, offers in named.items():
+        headers = [header for *_, header in sorted(offers, key=lambda offer: offer[:2])]
+        single = role in _ONE_COLUMN or (role == "volunteer" and min(offers)[1] < 2)
+        if role not in picked or not (single or role == "volunteer"):
+            roles |= dict.fromkeys(headers[:1] if single else headers, role)
+    return roles
+
+
+def _by_cells(header: str, cells: pd.Series, taken: set[str]) -> str | None:
+    """The role of a column of addresses under a header that we do not know."""
+    words = plain(spoken(header))
     if cells.empty:
-        return "it is empty"
-    words = plain(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))
-    verdict = next((v for pattern, v in _BY_HEADER.items() if re.search(rf"\b({pattern})\b", words)), None)
-
-    def mostly(pattern: str, share: float = 0.5) -> bool:
-        return bool(cells.str.fullmatch(pattern).mean() > share)
-
-    if mostly(EMAIL):
-        return "it holds contact details" if "email" in taken or re.search("emergency|owner| by", words) else "email"
-    if verdict is None and np.mean([bool(handles.recognise(cell)) or cell[0] == "@" for cell in cells]) > 0.3:
-        return "website"
+        return None
+    if share(cells, EMAIL) > 0.5:
+        return None if "email" in taken or re.search("emergency|owner| by", words) else "email"
     if words in ("username", "screen name") and not taken & {"person_id", "name", "first_name", "email"}:
         return "website"
-    if re.fullmatch(r"column \d+", words):
-        return "it has no header"
-    if verdict and " " in verdict:
-        return verdict
-    if mostly(_SENSITIVE_VALUES, 0.3):
-        return SENSITIVE
-    if mostly(DATE):
-        return "it is record-keeping"
-    if mostly(r"\+?[\d ()./-]{7,}|https?://\S+"):
-        return "it holds contact details"
-    if verdict is None and cells.is_unique and len(cells) > 2 and mostly(r"\S*\d\S*"):
-        return "it is an identifier"
-    return verdict or "personal"
+    is_handle = {cell: cell[0] == "@" or bool(handles.recognise(cell)) for cell in cells.unique()}
+    return "website" if header_kind(header) is None and cells.map(is_handle).mean() > 0.3 else None
+
+
+def _kind(header: str, cells: pd.Series) -> str:
+    if cells.empty:
+        return "it is empty"
+    return CONTACT_DETAILS if share(cells, EMAIL) > 0.5 else kind_of(header, cells)
+
+
+def _label_columns(frame: pd.DataFrame, roles: Mapping[str, str], samples: Mapping[str, pd.Series]) -> list[str]:
+    """Where no header says who has volunteered: the columns with that tag, or else those of hours or shifts served."""
+    if tagged := [header for header in volunteer_tagged(frame) if header in samples]:
+        # Columns of several tags each stay evidence, and the label is read from them all the same.
+        stay = all(roles[header] in FACTORS and has_several_tags(frame[header], 0) for header in tagged)
+        return [] if stay else tagged
+    served = [header for header in samples if re.fullmatch(_SERVICE_HEADER, spoken(header))]
+    return [header for header in served if share(samples[header], AMOUNT) > 0.5]

@@ -1,12 +1,10 @@
 """Any table as rows of text under its header: CSV, TSV, workbooks, JSON and Parquet."""
 
-import csv
 import datetime as dt
 import io
 import json
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import Any
 
@@ -19,7 +17,7 @@ from core.errors import InputError
 from core.pool import COLUMNS
 from core.readers import collected
 from core.readers.account import Report
-from core.readers.columns import known_headers, plain
+from core.readers.columns import plain
 from core.readers.files import (
     MAX_CELL,
     MAX_COLUMNS,
@@ -31,11 +29,15 @@ from core.readers.files import (
     in_zip,
     within,
 )
+from core.readers.headers import TOP, find_header
+from core.readers.stops import named_stop
+from core.readers.text_tables import card_rows, delimited_rows, html_rows
 
 TEXT = (".csv", ".tsv", ".tab", ".txt", "")
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON = (".json", ".jsonl", ".ndjson")
-_TOP = 40
+CARDS = (".vcf", ".vcard")
+_WORKBOOK_STARTS = (b"PK", b"\xd0\xcf\x11\xe0")
 _FEW_VALUES = {"person id", "network", "kind", "relation"}
 _FOOTER = (
     r"(?i)(grand |sub)?totals?\b|(sum|count)$|copyright\b|©|confidential\b|(report )?(generated|exported|printed)\b"
@@ -43,6 +45,7 @@ _FOOTER = (
 )
 
 Sheet = tuple[pd.DataFrame, Report]
+Corner = tuple[int, int]
 
 
 def table_named(name: str) -> str | None:
@@ -63,12 +66,21 @@ def read_sheets(file: File) -> list[Sheet]:
     """Each table in a file, indexed by row number. Blank cells are missing; the report's `kind` names the table."""
     if file.suffix == ".parquet":
         return [_parquet(file)]
-    if file.suffix in WORKBOOKS:
+    if file.suffix in WORKBOOKS and file.load(4).startswith(_WORKBOOK_STARTS):
         return _workbook(file)
+    return [_grid(_text_rows(file), Report(str(file.name), title=file.name.stem), file.name.stem)]
+
+
+def _text_rows(file: File) -> Iterator[list[str]]:
     text = file.text()
-    if text.count("\0", 0, 4096) > 4 or text.startswith(("%PDF", "{\\rtf")) or re.match(r"\s*<[!?a-zA-Z]", text):
+    is_markup = bool(re.match(r"\s*<[!?a-zA-Z]", text))
+    if file.suffix in CARDS:
+        return card_rows(text, file.name)
+    if is_markup and file.suffix in WORKBOOKS and (rows := html_rows(text)):
+        return iter(rows)
+    if is_markup or text.count("\0", 0, 4096) > 4 or text.startswith(("%PDF", "{\\rtf")):
         raise InputError(f"{file.name} is not a table of text. Open it in a spreadsheet and save it as CSV or XLSX.")
-    return [_grid(_split(text.replace("\0", "").rstrip("\x1a"), file), Report(str(file.name)), file.name.stem)]
+    return delimited_rows(text.replace("\0", "").rstrip("\x1a"), file.name)
 
 
 def json_records(file: File, report: Report) -> dict[int, dict[str, Any]]:
@@ -92,7 +104,7 @@ def json_records(file: File, report: Report) -> dict[int, dict[str, Any]]:
 
 def json_sheet(records: dict[int, dict[str, Any]], report: Report, name: str) -> Sheet:
     headers = list(dict.fromkeys(chain.from_iterable(records.values())))
-    report.kind, report.read = table_of(name, headers), len(records)
+    report.kind, report.read, report.title = table_of(name, headers), len(records), name
     within(len(records), MAX_ROWS[report.kind], "rows", report.name)
     frame = _frame(([_cell(record.get(key)) for key in headers] for record in records.values()), report)
     return _blanked(frame).set_axis(list(records)).set_axis(_unique(headers), axis=1), report
@@ -102,7 +114,7 @@ def _parquet(file: File) -> Sheet:
     try:
         about = pq.read_metadata(source := file.source())
         headers = [name for name in about.schema.to_arrow_schema().names if not name.startswith("__index_level")]
-        report = Report(str(file.name), table_of(file.name.stem, headers), about.num_rows)
+        report = Report(str(file.name), table_of(file.name.stem, headers), about.num_rows, title=file.name.stem)
         within(about.num_rows, MAX_ROWS[report.kind], "rows", file.name)
         within(len(headers), MAX_COLUMNS, "columns", file.name)
         few = [name for name in headers if report.kind in ("posts", "links") and plain(name) in _FEW_VALUES]
@@ -140,12 +152,16 @@ def _workbook(file: File) -> list[Sheet]:
     sheets = []
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        shown = {sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible}
+        names = [name for name in book.sheet_names if name in shown or named_stop(name)]
         for name in names:
-            if rows := book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False):
+            sheet = book.get_sheet_by_name(name, load_merged_cells=file.suffix != ".ods")
+            if rows := sheet.to_python(skip_empty_area=False):
                 report = Report(f"{file.name}, sheet {name}" if len(names) > 1 else str(file.name))
+                report.title = name if len(names) > 1 or named_stop(name) else file.name.stem
                 called = name if table_named(name) or len(names) > 1 else file.name.stem
-                sheets.append(_grid((list(map(_cell, row)) for row in rows), report, called))
+                cells = (list(map(_cell, row)) for row in rows)
+                sheets.append(_grid(cells, report, called, sheet.merged_cell_ranges or ()))
     except CalamineError as error:
         raise InputError(
             f"{file.name} is cut short, protected by a password or not really a workbook. "
@@ -171,67 +187,27 @@ def _cell(value: object) -> str:
         return str(value).upper()
     if isinstance(value, float):
         return "" if value != value else f"{value:.15g}"
+    if isinstance(value, dt.timedelta):
+        hours, minutes = divmod(round(value.total_seconds() / 60), 60)
+        return f"{hours}:{minutes:02}"
     if isinstance(value, list):
         return "; ".join(map(_cell, value))
     return "" if value is None else value.isoformat(" ") if isinstance(value, dt.datetime) else str(value)
 
 
-def _split(text: str, file: File) -> Iterator[list[str]]:
-    """The rows of delimited text, under the separator that gives the best header and the most even rows."""
-    csv.field_size_limit(MAX_CELL)
-
-    def fit(separator: str) -> tuple[int, bool, int]:
-        rows = list(islice(csv.reader(io.StringIO(text[:200_000], newline=""), delimiter=separator), _TOP))
-        header = rows[_header_row(rows)] if rows else []
-        return known_headers(header), len(header) > 1, sum(len(row) == len(header) for row in rows)
-
-    style: dict[str, Any] = {"delimiter": max(",;\t|", key=fit), "skipinitialspace": True}
-    lines, latest = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline=""), [""]
-    reader = csv.reader((latest.__setitem__(0, line) or line for line in lines), strict=True, **style)
-    number, widths, row = 0, Counter[int](), []
-    while True:
-        number, start = number + 1, reader.line_num
-        try:
-            row = next(reader)
-        except StopIteration:
-            break
-        except csv.Error as error:
-            if "expected after" not in str(error) or reader.line_num > start + 1:
-                raise InputError(
-                    f"{file.name}, row {number}: a quotation mark is never closed, or a cell is past the limit of "
-                    f"{MAX_CELL:,} characters. If the file is cut short, download it again; if not, mend that row."
-                ) from error
-            row = next(csv.reader(latest, **style))  # A cell such as: "Bob" Smith
-        widths[len(row)] += 1
-        yield row
-    if number > 10 and 1 < len(row) < max(widths) and widths[max(widths)] == number - 2 and text[-1] not in "\r\n":
-        raise InputError(f"{file.name} stops in the middle of row {number - 1}. Download it again, or mend that row.")
-
-
-def _header_row(rows: list[list[str]]) -> int:
-    """The first row with the most headers that we know, of those that are wide enough not to be a title."""
-    filled = [len({cell.strip() for cell in row} - {""}) for row in rows]
-    scores = [known_headers(row) for row in rows]
-    wide = [place for place, count in enumerate(filled) if count and (count >= max(filled) / 2 or scores[place] > 1)]
-    best = max(wide, key=scores.__getitem__, default=0)
-    # A lone match further down is more likely a value, such as the tag "Volunteer", than a header.
-    return best if not wide or scores[best] > 1 else next((place for place in wide if filled[place] > 1), wide[0])
-
-
-def _grid(rows: Iterator[list[str]], report: Report, name: str) -> Sheet:
+def _grid(rows: Iterator[list[str]], report: Report, name: str, merged: Sequence[tuple[Corner, Corner]] = ()) -> Sheet:
     """Find the header among the first rows, and leave out titles, blank rows and footers."""
-    top = list(islice(rows, _TOP))
+    top = list(islice(rows, TOP))
     if not any(cell.strip() for row in top for cell in row):
         return pd.DataFrame(), report
-    start = _header_row(top)
-    headers = [cell.strip() for cell in top[start]]
-    if not known_headers(headers) and any(re.search(r"^@\w|\w@\w+\.|https?://|\.\w+/|\.bsky\.", h) for h in headers):
-        start, headers = -1, [""] * max(map(len, top))
+    headers, start, depth = find_header(top)
     report.add("skipped", "a title above the header", [n + 1 for n in range(start) if any(top[n])])
+    report.add("merged", "a further row of the header", range(start + 2, start + depth + 1))
     report.kind = table_of(name, headers)
-    raw = _frame(chain(top[start + 1 :], rows), report)
+    first = start + depth
+    raw = _frame(_filled_down(chain(top[first:], rows), first, merged), report)
     raw = raw.reindex(columns=range(max(raw.shape[1], len(headers)))).astype("str")
-    raw.index += start + 2
+    raw.index += first + 1
     frame = _blanked(raw)
     filled, width = frame.notna().sum(axis=1), raw.notna().sum(axis=1)
     report.read = int((filled > 0).sum())
@@ -250,6 +226,18 @@ def _grid(rows: Iterator[list[str]], report: Report, name: str) -> Sheet:
     frame = frame[keep].set_axis(_unique(headers + [""] * (frame.shape[1] - len(headers))), axis=1)
     empty = [column for column, header in zip_longest(frame, headers) if not header and frame[column].isna().all()]
     return frame.drop(columns=empty), report
+
+
+def _filled_down(rows: Iterable[list[str]], first: int, merged: Sequence[tuple[Corner, Corner]]) -> Iterable[list[str]]:
+    """The rows from place `first` on, where a cell that is merged over several rows stands in each of them."""
+    if not merged:
+        return rows
+    table = list(rows)
+    for (top, column), (bottom, _) in merged:
+        if first <= top < first + len(table) and column < len(table[top - first]):
+            for row in table[top - first + 1 : bottom - first + 1]:
+                row[column] = table[top - first][column]
+    return table
 
 
 def _footers(frame: pd.DataFrame, filled: pd.Series, width: int) -> pd.Series:

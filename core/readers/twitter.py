@@ -67,13 +67,13 @@ def read_capture(records: Iterable[Record], found: Gathered) -> None:
         users = {user["id"]: user for user in included.get("users", [])}
         tweets = {tweet["id"]: tweet for tweet in included.get("tweets", [])}
         asked = re.search(r"/2/(users|lists)/(\d+)/(\w+)", record.get("__twarc", {}).get("url", ""))
-        subject, endpoint = asked.group(2, 3) if asked else ("", "")
+        about, subject, endpoint = asked.groups() if asked else ("", "", "")
         for item in data if isinstance(data, list) else [data]:
             if "text" in item or "full_text" in item:
                 author = item.get("user") or item.get("author") or users.get(item.get("author_id"))
                 if author := author or ("author_id" in item and {"id": item["author_id"]}):
                     _post(found, *_account(found, author), item, _with_original(item, tweets, users, found))
-            elif "username" in item and endpoint in ("following", "followers"):
+            elif "username" in item and about == "users" and endpoint in ("following", "followers"):
                 found.person(f"x{subject}")
                 relation = "follows" if endpoint == "following" else "followed_by"
                 found.link(f"x{subject}", relation, item["username"], html.unescape(item.get("description", "")))
@@ -81,6 +81,8 @@ def read_capture(records: Iterable[Record], found: Gathered) -> None:
                 person, _ = _account(found, item)
                 if endpoint == "members":
                     found.link(person, "listed_in", f"list/{subject}")
+                elif about == "lists" and endpoint == "followers":
+                    found.link(person, "likes", f"list/{subject}")
             elif "name" in item:
                 found.targets[f"list/{item['id']}"] = f"{item['name']} {item.get('description', '')}".strip()
                 if endpoint == "list_memberships":

@@ -16,6 +16,8 @@ from core.readers import read_pool
         ("https://other.example/@ana@hills.example", "mastodon", "ana@hills.example"),
         ("https://mobile.twitter.com/Ana_B?s=20", "twitter", "ana_b"),
         ("facebook.com/profile.php?id=100012", "facebook", "100012"),
+        ("https://www.facebook.com/p/Ana-Bell-100098765432/", "facebook", "100098765432"),
+        ("linkedin.com/pub/ana-bell/1a/2b3/c", "linkedin", "ana-bell-00c2b31a"),
         ("https://uk.linkedin.com/in/zo%C3%AB-lee/", "linkedin", "zoë-lee"),
     ],
 )
@@ -27,7 +29,15 @@ def test_text_that_shows_its_network(text, network, handle):
 
 @pytest.mark.parametrize(
     "text",
-    ["ana", "ana@example.org", "https://example.org", "https://medium.com/@ana", "x.com/i/lists/1", "netflix.com/ana"],
+    [
+        "ana",
+        "ana@example.org",
+        "https://example.org",
+        "https://medium.com/@ana",
+        "dev.to/@ana",
+        "x.com/i/lists/1",
+        "netflix.com/ana",
+    ],
 )
 def test_text_that_does_not(text):
     assert handles.recognise(text) is None

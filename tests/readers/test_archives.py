@@ -152,3 +152,25 @@ def test_captures_of_every_layout_make_one_pool(read, zipped):
     assert imported.pool.links["target"].tolist() == ["ben", "list/8"]
     assert imported.pool.targets["text"].tolist() == ["Baker", "Cooks"]
     assert any("skipped row 6: the line is cut short" in note for note in imported.notes)
+
+
+def test_older_and_newer_facebook_layouts(read, zipped):
+    members = {
+        "profile_information/profile_information.json": {"profile_v2": {"name": {"full_name": "Ida Roe"}}},
+        "friends_and_followers/friends.json": {"friends_v2": [{"name": "Jo Fry"}]},
+        "likes_and_reactions/pages.json": {"page_likes": [{"name": "River Trust"}]},
+        "groups/your_group_membership_activity.json": {"joined": [{"title": "You became a member of Seed Swap."}]},
+        "groups/group_posts_and_comments.json": {"group_posts_v2": [{"data": [{"post": "Spare beans"}]}]},
+        "comments_and_reactions/comments_1.json": {"comments_v2": [{"data": [{"comment": {"comment": "Me too"}}]}]},
+    }
+    files = {name: json.dumps(content) for name, content in members.items()}
+    pool = read(zipped(files), "facebook.zip").pool
+    assert len(pool.people) == 1 and sorted(pool.posts["text"]) == ["Me too", "Spare beans"]
+    assert sorted(pool.links["target"]) == ["jo fry", "river trust", "seed swap"]
+    notes = read(zipped(dict([*files.items()][:1])), "facebook.zip").notes
+    assert any("no posts, friends, pages or groups were found" in note for note in notes)
+
+
+def test_the_followers_of_a_list_are_people_and_the_list_is_not(read):
+    page = {"data": [{"id": "3", "username": "ida"}], "__twarc": {"url": "https://api.x.com/2/lists/81/followers"}}
+    assert read(json.dumps(page), "followers.jsonl").pool.people["twitter"].tolist() == ["ida"]

@@ -9,7 +9,7 @@ import sample_data
 from core.errors import InputError
 from core.ranking.export import to_csv
 from core.readers import assemble, find, pasted, read_pool
-from core.readers.roles import GIVES_AWAY, SENSITIVE
+from core.readers.kinds import GIVES_AWAY, SENSITIVE
 
 EXAMPLE = sample_data.FOLDER / "examples" / "crm_export.csv"
 SYSTEMS = {
@@ -24,7 +24,7 @@ SYSTEMS = {
         "Contact ID,Contact Type,Do Not Email,Do Not Phone,Sort Name,Display Name,Job Title,Deceased,Email,Website\n"
         '4,Organization,,1,"Trust, The",The Trust,Charity,1,t@example.org,https://bsky.app/profile/trust.example.org',
         {"name": "The Trust", "email": "t@example.org", "bluesky": "trust.example.org"}
-        | {"do_not_contact": "yes", "organisation": "yes"},
+        | {"do_not_contact": "yes", "do_not_phone": "yes", "organisation": "yes"},
         {"Job Title": "demographics"},
     ),
     "Mailchimp": (
@@ -86,7 +86,7 @@ def test_the_crm_example():
     assert imported.pool.own.to_csv(index=False) == sheet.to_csv(index=False)
     assert people["volunteer"].notna().tolist() == sheet["Volunteer Status"].isin(["Active", "Inactive"]).tolist()
     assert people["do_not_contact"].count() == (sheet[["Email Opt Out", "Deceased"]] == "1").any(axis=1).sum()
-    assert set(imported.reports[0].left_out) == {"Phone", "Birthdate", "Notes"}
+    assert set(imported.reports[0].left_out) == {"Birthdate", "Notes"}
 
 
 def test_the_template_filled_in(read):
@@ -227,3 +227,31 @@ def test_pasted_handles():
         ("twitter", "wren"),
     ]
     assert any("skipped row 8" in note for note in imported.notes)
+
+
+def test_an_unknown_column_waits_for_the_user(tmp_path):
+    answers = {
+        "Favourite bird": ["Wren", "Rook"],
+        "How often do you attend worship?": ["Weekly", "Never"],
+        "Q2": ["Strong Democrat", "Other"],
+        "Which group are you in?": ["White, non-Hispanic", "Asian or Pacific Islander"],
+        "Konfession": ["rk", "ev"],
+        "Beruf": ["Koch", "Vet"],
+    }
+    pd.DataFrame(answers).to_csv(path := tmp_path / "a.csv", index_label="id")
+    imported = read_pool(path)
+    assert list(imported.pool.evidence) == ["Beruf"]
+    assert any("--use-other-columns" in note for note in imported.notes)
+    assert list(read_pool(path, use_other_columns=True).pool.evidence) == ["Favourite bird", "Beruf"]
+
+
+@pytest.mark.parametrize("header", ["Life hours", "Shifts completed", "Geleistete Stunden", "Volunteer Hours"])
+def test_with_no_other_label_service_is_the_label(read, header):
+    people = read(f"id,{header},Hours available\n1,12:30,4\n2,0:00,4\n3,2,4\n4,,4\n").pool.people
+    assert people["volunteer"].dropna().index.tolist() == ["1", "3"]
+
+
+def test_headers_as_a_database_spells_them(read):
+    pool = read("Id,FirstName,LastName,ns_Pack__Volunteer_Status__c,ns_Pack__Skills__c\n7,Ida,Roe,Active,Maps\n").pool
+    assert pool.people.loc["7"].dropna().tolist() == ["Ida Roe", "yes"]
+    assert list(pool.evidence) == ["ns_Pack__Skills__c"]

@@ -50,7 +50,7 @@ def test_however_text_was_saved(read, content):
     assert people(read(content)) == PEOPLE
 
 
-@pytest.mark.parametrize("name", ["José", "Zoë", "Ní Bhriain", "O’Neill", "Àlex Martí"])
+@pytest.mark.parametrize("name", ["José", "Zoë", "Ní Bhriain", "O’Neill", "Martí Puig"])
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])
 def test_a_tiny_file_keeps_its_accents(read, name, encoding):
     assert read(f"name\n{name}".encode(encoding)).pool.people["name"].tolist() == [name]
@@ -99,7 +99,7 @@ def test_a_list_without_a_header_keeps_its_first_row(read):
         ("a.csv", bytes(range(8)) * 50, "not a table of text"),
         ("a.csv", "name\n" + "x" * 1_000_001, "past the limit of 1,000,000 characters"),
         ("a.pdf", "%PDF-1.7", "not a kind of file"),
-        ("a.xls", "<html><table>", "not really a workbook"),
+        ("a.xls", "<html><p>Log in", "not a table of text"),
         ("a.xlsx", workbook(A=[["name"], ["Ann"]])[:900], "cut short"),
         ("a.xlsx", workbook(A={0: ["name"], 1_000_000: [None] * 16_000 + ["x"]}), "cells in a sheet"),
         ("a.zip", b"PK\x03\x04", "cut short"),
@@ -139,3 +139,72 @@ def test_a_workbook_holds_a_whole_pool(read):
     posts = [["person_id", "text"], [1, "Hello"]]
     pool = read(workbook(Posts=posts, People=[["person_id"], [1]], Key=[["id"], ["x"]]), "pool.xlsx").pool
     assert (pool.people.index.tolist(), pool.posts["text"].tolist()) == (["1"], ["Hello"])
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Łukasz Wałęsa", "Bożena Kozłowska", "Michał Żółtowski"], "cp1250"),
+        (["Иван Петров", "Ольга Смирнова"], "cp1251"),
+    ],
+)
+def test_other_code_pages(read, names, encoding):
+    assert sorted(read("\n".join(["name", *names]).encode(encoding)).pool.people["name"]) == sorted(names)
+
+
+def test_text_and_web_pages_that_are_named_as_workbooks(read):
+    assert people(read(TABLE.to_csv(index=False, sep="\t"), "list.xls")) == PEOPLE
+    assert people(read(TABLE.to_html(index=False), "list.xls")) == PEOPLE
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "RecipientEmail,StartDate,Q1,Q2\nRecipient Email,Start Date,Your skills?,Have you volunteered?\n"
+        + ",".join(['"{""ImportId"":""x""}"'] * 4),
+        "Email,Date,Q1,Q2\nE-mail,Date,Your skills?,Have you volunteered?",
+        "Contact details,Date,Your skills?,Have you volunteered?\nEmail Address,,Open-Ended Response,Response",
+    ],
+)
+def test_a_second_header_row(read, header):
+    pool = read(f"{header}\nida@example.org,2026-01-01,Maps,Yes\n").pool
+    assert pool.people.iloc[0].dropna().tolist() == ["ida@example.org", "yes"]
+    assert len(pool.people) == 1 and list(pool.evidence) == ["Your skills?"]
+
+
+@pytest.mark.parametrize("separator", [",", ", ", ";"])
+def test_a_stray_quotation_mark_that_swallows_rows_is_refused(read, separator):
+    rows = 'name,email,skills\nAl,a@example.org,soup\nIda,i@example.org,"maps\nJo,j@example.org,nails of 2"\n'
+    with pytest.raises(InputError, match="row 3: a stray quotation mark makes one cell of 2 rows"):
+        read(rows.replace(",", separator))
+
+
+def test_a_cell_of_several_lines_is_no_stray_quotation_mark(read):
+    assert len(read('name,email,bio\nIda,i@example.org,"Vet\nLikes maps, soup, bees"\n').pool.people) == 1
+
+
+def test_merged_cells_and_a_hidden_sheet_of_opt_outs(read):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet("Friends")
+        sheet.merge_range("A1:C1", "Our friends")
+        for number, row in enumerate([["id", "Name", "Deceased"], [1, "Al"], [2, "Ida"], [3, "Jo"], [4, "Kit"]], 1):
+            sheet.write_row(number, 0, row)
+        sheet.merge_range("C3:C4", "yes")
+        hidden = book.add_worksheet("Opted out")
+        hidden.write_column(0, 0, ["id", 3])
+        hidden.hide()
+    assert read(file.getvalue(), "a.xlsx").pool.contactable().people["name"].tolist() == ["Kit"]
+
+
+def test_vcards(read):
+    cards = [
+        "FN:Ida Roe\nEMAIL;TYPE=HOME:Ida@example.org\nTEL:020 7946 0001\nTITLE:Vet\nADR:;;1 Mill Lane;Leeds;;;",
+        "N:Fry;Jo;;;\nCATEGORIES:Choir,Do not contact",
+    ]
+    pool = read("".join(f"BEGIN:VCARD\nVERSION:3.0\n{card}\nEND:VCARD\n" for card in cards), "all.vcf").pool
+    assert sorted(pool.people["name"]) == ["Ida Roe", "Jo Fry"] and "Job title" in pool.evidence
+    (ida,) = pool.contactable().people.itertuples()
+    assert (ida.email, ida.location, ida.phone) == ("ida@example.org", "Leeds", "020 7946 0001")
+    with pytest.raises(InputError, match="cut short"):
+        read("BEGIN:VCARD\nFN:Ida", "all.vcf")

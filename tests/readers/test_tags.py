@@ -7,7 +7,7 @@ import pytest
 
 from core import projects
 from core.projects import portable
-from core.readers.roles import GIVES_AWAY
+from core.readers.kinds import GIVES_AWAY
 from core.signals.columns import own_columns, sensitive_tags
 
 

@@ -1,0 +1,302 @@
+"""Who is who: the one rule for whether two rows are the same person.
+
+An id says so, unless the names are unrelated or the id is another system's. An email address or a handle says so if
+the names match, and a phone number if both rows have the name. A name alone never does. In doubt, they are two people.
+"""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from core.pool import names
+from core.pool.tables import IDENTIFIERS
+
+Key = tuple[str, str]
+
+# More people than this at one address make it an office's, and it is no use in telling who is who.
+_LARGEST_HOUSEHOLD = 20
+# A number is known by its end, since files differ in whether they give the country and a leading zero.
+_PHONE_DIGITS, _FEWEST_PHONE_DIGITS = 9, 7
+_NO_ADDRESS = r"(no|none|no[._-]?e?mail|no[._-]?reply|unknown|n[._-]?a|nobody|dummy|placeholder)@"
+_DESK_ADDRESS = re.compile(r"(info|office|admin|contact|hello|team|mail|enquiries|reception|kontakt|family|home)@")
+_DERIVED_ID = re.compile(r"p[0-9a-f]{12}(-[0-9a-f]{6})*")
+
+
+class Person(NamedTuple):
+    """What a row says of who it is. Blank is unknown.
+
+    Attributes:
+        addresses: Their email address and handles, each with its kind.
+        phone: The last digits of their number.
+        from_sheet: Whether the name is from the user's sheet. One from a network may be any nickname.
+    """
+
+    name: str
+    addresses: tuple[Key, ...]
+    phone: str
+    from_sheet: bool = True
+
+    @property
+    def keys(self) -> tuple[Key, ...]:
+        """All by which they can be found, other than an id."""
+        return (*self.addresses, ("phone", self.phone)) if self.phone and self.name else self.addresses
+
+    def contradicts(self, other: "Person") -> bool:
+        """Whether they have different addresses of one kind."""
+        theirs = dict(other.addresses)
+        return any(theirs.get(kind, value) != value for kind, value in self.addresses)
+
+    def shares_address(self, other: "Person") -> bool:
+        return any(address in other.addresses for address in self.addresses)
+
+
+@dataclass(frozen=True)
+class Matching:
+    """Who the people of a new file are.
+
+    Attributes:
+        ids: The id on the list of each of them. No two get the same.
+        other_system: Whether the file's ids are another system's, and so were not used to recognise anybody.
+    """
+
+    ids: dict[str, str]
+    other_system: bool
+
+
+def persons(people: pd.DataFrame, from_sheet: Iterable[bool] | None = None) -> dict[Any, Person]:
+    """Each row of a table of people, by its index."""
+    addresses: list[tuple[Key, ...]] = [()] * len(people)
+    for kind in IDENTIFIERS:
+        values = people[kind].reset_index(drop=True).dropna().str.strip().str.lower()
+        if kind == "email":
+            values = values[~values.str.match(_NO_ADDRESS)]
+        for row, value in zip(values.index.tolist(), values.tolist(), strict=True):
+            addresses[row] += ((kind, value),)
+    full_names = people["name"].fillna("").tolist()
+    phones = phone_keys(people["phone"]).fillna("").tolist()
+    sources = [True] * len(people) if from_sheet is None else from_sheet
+    return dict(zip(people.index.tolist(), map(Person, full_names, addresses, phones, sources), strict=True))
+
+
+def phone_keys(numbers: pd.Series) -> pd.Series:
+    """One text for a phone number, however it is written; missing if it is none."""
+    digits = numbers.str.replace(r"(?i)(x|ext|[;,]|:::).*|\.0$|\D", "", regex=True)
+    is_number = (digits.str.len() >= _FEWEST_PHONE_DIGITS) & ~digits.str.fullmatch("0+|9+")
+    return digits.str[-_PHONE_DIGITS:].where(is_number)
+
+
+def derived_id(key: str) -> str:
+    """A stable id that does not show the email or handle that it comes from."""
+    return "p" + hashlib.sha256(key.encode()).hexdigest()[:12]
+
+
+def is_derived(person_id: str) -> bool:
+    return bool(_DERIVED_ID.fullmatch(person_id))
+
+
+def is_same(one: Person, other: Person) -> bool:
+    """Whether two rows are one person, going by all but their ids."""
+    if one.shares_address(other):
+        return not (one.from_sheet and other.from_sheet) or names.alike(one.name, other.name)
+    return (
+        bool(one.phone and one.name and other.name) and one.phone == other.phone and names.alike(one.name, other.name)
+    )
+
+
+def may_be_same(one_id: str, one: Person, other_id: str, other: Person) -> bool:
+    """Whether two people have one name, and no id, address or number tells them apart."""
+    two_ids = not (is_derived(one_id) or is_derived(other_id))
+    two_numbers = bool(one.phone and other.phone) and one.phone != other.phone
+    same_name = bool(one.name) and names.spelling(one.name) == names.spelling(other.name)
+    return same_name and not (two_ids or two_numbers or one.contradicts(other))
+
+
+# The rows of one file
+
+
+def identify(people: pd.DataFrame, cells: pd.Series) -> tuple[pd.Series, list[int]]:
+    """An id for each row of one file, and the rows that share an id or address with somebody else's.
+
+    Rows of one person get the same id, and two ids in `person_id` are always two people. Somebody without one gets
+    an id made from their first address or their name and number, or else from the text that `cells` has for the row.
+    """
+    rows = persons(people)
+    given = people["person_id"].dropna().astype(object).to_dict()
+    keys: dict[int, tuple[Key, ...]] = {row: person.keys for row, person in rows.items()}
+    for row, text in cells.items():
+        keys[row] = keys[row] or (("cells", text),)
+    for row, person_id in given.items():
+        keys[row] = (("id", person_id), *keys[row])
+    leaders, apart = _leaders(rows, keys, given)
+    ids = {row: given.get(row) or _made_id(rows[row], keys[row][0]) for row in set(leaders.values())}
+    for sharers in grouped((person_id, row) for row, person_id in sorted(ids.items())).values():
+        if len(sharers) > 1:
+            # The first to have an id of the user's keeps it. Made ids all change, so the order of rows does not count.
+            taken = {ids[sharers[0]]}
+            for row in sharers[1:] if sharers[0] in given else sharers:
+                ids[row] = next(free for free in _suffixed(ids[row], rows[row].name) if free not in taken)
+                taken.add(ids[row])
+    return pd.Series([ids[leaders[row]] for row in rows], people.index, "str"), apart
+
+
+def _leaders(
+    rows: dict[int, Person], keys: Mapping[int, tuple[Key, ...]], given: dict[int, str]
+) -> tuple[dict[int, int], list[int]]:
+    """The first row of each row's person, and the rows kept apart. That row takes on a name or id that it lacks."""
+    leader = {row: row for row in rows}
+
+    def root(row: int) -> int:
+        while leader[row] != row:
+            row = leader[row]
+        return row
+
+    def join(kind: str, one: int, other: int) -> bool:
+        first, second = sorted((root(one), root(other)))
+        if first in given and second in given and given[first] != given[second]:
+            return False
+        if not _same_in_one_file(kind, rows[first], rows[second]):
+            return False
+        leader[second] = first
+        rows[first] = rows[first]._replace(name=rows[first].name or rows[second].name)
+        if second in given:
+            given[first] = given[second]
+        return True
+
+    apart = set()
+    holders = grouped((key, row) for row, held in keys.items() for key in held)
+    shared = [key for key, holding in holders.items() if len(holding) > 1]
+    for key in sorted(shared, key=lambda key: key[0] != "id"):
+        distinct = holders[key][:1]
+        for row in holders[key][1:]:
+            if not any(join(key[0], other, row) for other in distinct[:_LARGEST_HOUSEHOLD]):
+                distinct.append(row)
+        if key[0] != "phone":
+            apart.update(distinct[1:])
+    return {row: root(row) for row in rows}, sorted(apart)
+
+
+def _same_in_one_file(shared: str, one: Person, other: Person) -> bool:
+    if shared == "id" and names.same_given_name(one.name, other.name):
+        return True
+    return names.alike(one.name, other.name) and not (shared == "phone" and one.contradicts(other))
+
+
+def _made_id(person: Person, key: Key) -> str:
+    kind, value = key
+    if kind == "phone":
+        value += "|" + names.spelling(person.name)
+    return derived_id(value if kind == "cells" else f"{kind}:{value}")
+
+
+def _suffixed(person_id: str, name: str) -> Iterator[str]:
+    """Ids, in order of choice, for somebody whose own is taken."""
+    words = " ".join(sorted(set(re.findall(r"\w+", name.casefold()))))
+    return (f"{person_id}-{derived_id(words + '+' * attempt)[1:7]}" for attempt in count())
+
+
+def grouped(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:
+    """The second of each pair, listed under the first."""
+    groups = defaultdict(list)
+    for key, member in pairs:
+        groups[key].append(member)
+    return groups
+
+
+# A file and the list
+
+
+def match(old: Mapping[str, Person], new: Mapping[str, Person]) -> Matching:
+    """Find the people of a new file among the `old`. The best-founded pairs are taken first."""
+    ids = {person_id: person_id for person_id, person in new.items() if _is_unchanged(old.get(person_id), person)}
+    if len(ids) == len(new):
+        return Matching(ids, other_system=False)
+    taken = set(ids)
+    holders = grouped((key, old_id) for old_id, person in old.items() if old_id not in taken for key in person.keys)
+    other_system = _is_other_system(old, new)
+    offers = [
+        (*strength, new_id, old_id)
+        for new_id, person in new.items()
+        if new_id not in ids
+        for strength, old_id in _candidates(new_id, person, old, holders, other_system)
+    ]
+    for *_, new_id, old_id in sorted(offers):
+        if new_id not in ids and old_id not in taken:
+            ids[new_id] = old_id
+            taken.add(old_id)
+    for new_id in [new_id for new_id in new if new_id not in ids]:
+        ids[new_id] = new_id
+        if new_id in old:
+            choices = _suffixed(new_id, new[new_id].name)
+            ids[new_id] = next(free for free in choices if free not in old and free not in new)
+    return Matching(ids, other_system)
+
+
+def _is_unchanged(old: Person | None, new: Person) -> bool:
+    return old is not None and (not new.from_sheet or (old.name == new.name and old.addresses == new.addresses))
+
+
+def _is_other_system(old: Mapping[str, Person], new: Mapping[str, Person]) -> bool:
+    """Whether the ids that both have mostly belong to different people, as when two systems both count from 1."""
+    agree = differ = 0
+    for person_id in new.keys() & old.keys():
+        one, other = old[person_id], new[person_id]
+        if is_derived(person_id):
+            continue
+        if one.shares_address(other):
+            agree += 1
+        elif one.name and other.name:
+            agree += names.alike(one.name, other.name)
+            differ += not (names.alike(one.name, other.name) or names.same_given_name(one.name, other.name))
+        else:
+            differ += one.contradicts(other)
+    return differ > max(agree, 1)
+
+
+def _candidates(
+    new_id: str, new: Person, old: Mapping[str, Person], holders: Mapping[Key, Collection[str]], other_system: bool
+) -> Iterator[tuple[tuple[int, int], str]]:
+    """Who somebody may be, each with how weak the grounds are."""
+    if new_id in old:
+        # An id that was made from an address says no more than the address does.
+        is_made = bool(new.keys) and new_id == _made_id(new, new.keys[0])
+        if is_same(old[new_id], new):
+            yield (0, 0), new_id
+        elif not (other_system or (is_made and old[new_id].shares_address(new))) and _fits_id(old[new_id], new):
+            yield (3, 0), new_id
+        moved = next(_suffixed(new_id, new.name))
+        if moved in old and names.alike(old[moved].name, new.name):
+            yield (1, 0), moved
+    for key in new.keys:
+        sharers = holders.get(key, ())
+        for old_id in sharers if len(sharers) <= _LARGEST_HOUSEHOLD else ():
+            other = old[old_id]
+            if is_same(other, new):
+                yield (2, names.distance(other.name, new.name)), old_id
+            elif key[0] != "phone" and not _DESK_ADDRESS.match(key[1]) and names.same_given_name(other.name, new.name):
+                yield (4, 0), old_id
+
+
+def _fits_id(old: Person, new: Person) -> bool:
+    """Whether somebody can be the person who had their id, with a new surname or address."""
+    if names.alike(old.name, new.name) or names.same_given_name(old.name, new.name) or old.shares_address(new):
+        return True
+    return names.share_a_word(old.name, new.name) and not old.contradicts(new)
+
+
+def namesakes(some: Mapping[str, Person], others: Mapping[str, Person]) -> list[tuple[str, str]]:
+    """The pairs of one of `some` and one of `others` who `may_be_same`."""
+    if not (some and others):
+        return []
+    by_name = grouped((names.spelling(person.name), person_id) for person_id, person in others.items() if person.name)
+    return [
+        (one, other)
+        for one, person in some.items()
+        for other in by_name.get(names.spelling(person.name), [])[:_LARGEST_HOUSEHOLD]
+        if may_be_same(one, person, other, others[other])
+    ]

@@ -1,0 +1,159 @@
+"""Who a sheet says must not be contacted: by a column's header, by the words in a cell, or by the sheet's own name."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+
+import pandas as pd
+
+from core.pool.contact import ALL, EMAIL, GONE, PHONE
+from core.pool.tags import SEPARATOR, TAG_WORDS
+from core.readers.stop_words import answer_stops, header_sense, says_only_stop, spoken, stem, stop_in, worth_reading
+
+# For each role, the channel that it is about and whether a yes means stop.
+STOP_ROLES = {
+    "do_not_contact": (ALL, True),
+    "do_not_email": (EMAIL, True),
+    "do_not_phone": (PHONE, True),
+    "deceased": (GONE, True),
+    "may_contact": (ALL, False),
+    "may_email": (EMAIL, False),
+    "may_phone": (PHONE, False),
+    "living": (GONE, False),
+}
+_STATUS_HEADER = re.compile(
+    rf"\b({TAG_WORDS}|\w*status|state|stage|type|roles?|codes?|flags?|preferences?|prefs?|restrictions?|solicit\w*"
+    r"|suppress\w*|communications?|exclusions?|outcome|disposition|statut|etat|estado|situacion|merkmale?)\b"
+)
+_NOTES_HEADER = re.compile(r"\b(notes?|comments?|remarks?|memo|notiz\w*|bemerkung\w*|remarques?|notas?|observa\w+)\b")
+# These hold what a person wrote or is called, where "died" or "opt out" is a subject like any other.
+_UNREAD_ROLES = {"person_id", "bio", "expertise", "location", "education"}
+_NAME_ROLES = {"name", "first_name", "last_name"}
+_LEFT_OUT = r"\b(without|excl\w*|except|minus|less|but|incl\w*|with|ohne|mit|sans|avec|sin|con)\b|\bremoved$"
+
+
+def stop_role(header: str) -> str | None:
+    """The role of a column whose header speaks of opting out, or of consent."""
+    sense = header_sense(header)
+    return next((role for role, meaning in STOP_ROLES.items() if meaning == sense), None)
+
+
+def read_stops(
+    frame: pd.DataFrame, roles: Mapping[str, str], picked: Mapping[str, Collection[str]], name: str = ""
+) -> pd.DataFrame:
+    """The `channel` and `source` of each stop, indexed by its row of the sheet.
+
+    `picked` has, for some columns, the values that the user says mean stop. `name` is the sheet's or the file's.
+    """
+    found = {}
+    for header in frame:
+        if _is_postal(header, roles):
+            continue
+        channels = stopping_values(frame[header], roles[header], picked.get(header))
+        found[header] = _stopped_rows(frame[header], channels)
+    if channel := _named_channel(name, frame, roles, found):
+        found[name_source(name)] = pd.Series(channel, frame.index)
+    parts = [pd.DataFrame({"channel": rows, "source": source}) for source, rows in found.items() if len(rows)]
+    return pd.concat(parts) if parts else pd.DataFrame({"channel": [], "source": []}, frame.index[:0], dtype="str")
+
+
+def name_source(name: str) -> str:
+    return f"{name} (the name of a file or sheet)"
+
+
+def named_stop(name: str) -> str | None:
+    """The channel that the name of a file or sheet closes, as "Unsubscribed" does and "All but unsubscribed" not."""
+    words = spoken(name)
+    # Mailchimp's word for bounced addresses is also everybody's word for a list that they have tidied.
+    if re.search(r"\bcleaned\b", words) and not re.match(r"cleaned (members|email|segment)\b", words):
+        return None
+    if re.search(_LEFT_OUT, words) and not says_only_stop(words):
+        return None
+    return stop_in(words, anywhere=True, weak=True)
+
+
+def stopping_values(cells: pd.Series, role: str, picked: Collection[str] | None = None) -> dict[str, set[str]]:
+    """The channels that each different cell of a column closes, for the cells that close any."""
+    header = str(cells.name)
+    values = cells.dropna()
+    if picked is None and role not in STOP_ROLES:
+        # A column that reads as opt-outs has another role only if the user has said so.
+        if role in _UNREAD_ROLES or stop_role(header):
+            return {}
+        values = values.drop_duplicates()
+        values = values[worth_reading(values)]
+    read = _item_reader(header, role)
+    if picked is not None:
+        read = partial(_picked_channel, read, set(picked), STOP_ROLES.get(role, (ALL,))[0])
+    found = {cell: {read(item) for item in items_of(cell, role)} for cell in values.unique().tolist()}
+    return {cell: {*filter(None, channels)} for cell, channels in found.items() if any(channels)}
+
+
+def items_of(cell: str, role: str) -> list[str]:
+    """The values in a cell. An answer under a header of opt-outs is one value."""
+    items = [cell] if role in STOP_ROLES else re.split(SEPARATOR, cell)
+    return [item.strip('" \t\r') for item in items if item.strip('" \t\r')]
+
+
+def _item_reader(header: str, role: str) -> Callable[[str], str | None]:
+    if role in STOP_ROLES:
+        return partial(_answer_channel, *STOP_ROLES[role])
+    words = spoken(header)
+    is_status = bool(_STATUS_HEADER.search(words))
+    anywhere = is_status or role in _NAME_ROLES or role == "email" or bool(_NOTES_HEADER.search(words))
+    about_phone = is_status and bool(re.search(r"phone|\bsms\b", words))
+
+    def read(item: str) -> str | None:
+        if role == "email":
+            item = re.sub(r"\S+@\S+", "", item)
+        channel = stop_in(spoken(item), anywhere, weak=is_status)
+        return PHONE if about_phone and channel in (ALL, EMAIL) else channel
+
+    return read
+
+
+def _answer_channel(channel: str, yes_stops: bool, cell: str) -> str | None:
+    words = spoken(cell) or ("" if re.fullmatch(r"[-–—?.\s]+", cell) else "yes")
+    said = stop_in(words, anywhere=True, weak=True)
+    if said == GONE or (said and channel == ALL and not yes_stops):
+        return said
+    return channel if said or answer_stops(words, yes_stops) else None
+
+
+def _picked_channel(read: Callable[[str], str | None], picked: set[str], usual: str, item: str) -> str | None:
+    return (read(item) or usual) if item.lower() in picked else None
+
+
+def _stopped_rows(cells: pd.Series, channels: Mapping[str, set[str]]) -> pd.Series:
+    stopped = cells[cells.isin(list(channels))] if channels else cells[:0]
+    return stopped.astype(object).map(lambda cell: sorted(channels[cell])).explode()
+
+
+def _is_postal(header: str, roles: Mapping[str, str]) -> bool:
+    """Beside a column for email, "Do not mail" means letters. Alone, it may mean either."""
+    is_mail = re.search(r"(?<!e )\bmail(ings?)?$", spoken(header)) and roles[header] == "do_not_contact"
+    return bool(is_mail) and not {"do_not_email", "may_email"}.isdisjoint(roles.values())
+
+
+def _named_channel(
+    name: str, frame: pd.DataFrame, roles: Mapping[str, str], found: Mapping[str, pd.Series]
+) -> str | None:
+    """The channel that a sheet's name closes for all its rows, unless its columns say who is meant and who is not."""
+    channel = named_stop(name)
+    if channel is None:
+        return None
+    # "Unsubscribed" is sure, and only a column with that very word can say otherwise. "Opt-outs by region" is less so.
+    is_sure = says_only_stop(spoken(name)) and " by " not in spoken(name)
+    for header, rows in found.items():
+        about = {*rows, STOP_ROLES.get(roles[header], ("",))[0]}
+        is_related = channel in about or (channel in (ALL, EMAIL) and not about.isdisjoint([ALL, EMAIL]))
+        some_are_free = rows.index.nunique() < len(frame)
+        if is_related and some_are_free and (not is_sure or _same_matter(name, frame[header], rows)):
+            return None
+    return channel
+
+
+def _same_matter(name: str, cells: pd.Series, stopped: pd.Series) -> bool:
+    """Whether a column's header, or a cell that it stops, has the very words that stop in a sheet's name."""
+    texts = [str(cells.name), *cells[stopped.index].unique().tolist()]
+    return len(stopped) > 0 and any(stem(spoken(name)) == stem(spoken(text)) for text in texts)
