@@ -13,7 +13,7 @@ from core.collectors.accounts import NOT_FOUND, Barred, Profile, Unavailable, at
 from core.collectors.client import Client
 from core.errors import InputError
 from core.pool import Pool, handles, merge
-from core.pool.merging import derived_id
+from core.pool.identity import derived_id
 
 MOST_FOUND = 1000
 _MOST_BY_TOPIC, _MOST_PACKS = 100, 10

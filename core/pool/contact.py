@@ -1,6 +1,6 @@
 """Who may be contacted. `Pool.stops` records each opt-out, bounce, deletion and death, and outlasts its cell."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -19,7 +19,7 @@ def covered(people: pd.DataFrame, stops: pd.DataFrame, channel: str) -> np.ndarr
     """For each person, whether any of these stops keeps them from being contacted by `EMAIL` or by `PHONE`."""
     opt_outs = stops[stops["channel"].isin([ALL, channel])]
     theirs = pd.concat([opt_outs["person_id"], stops.loc[stops["channel"] == GONE, "person_id"]])
-    found = people.index.isin(theirs)
+    found = people.index.isin(theirs.dropna())
     if len(opt_outs):
         found |= _addresses(people, channel).isin(_addresses(opt_outs, channel).dropna()).to_numpy()
     return found
@@ -50,6 +50,13 @@ def shared(stops: pd.DataFrame, pairs: Iterable[tuple[str, str]]) -> pd.DataFram
     copies = stops[~stops["source"].str.endswith(_SAME_NAME)].merge(heirs, on="person_id")
     copies = copies.assign(person_id=copies["heir"], source=copies["source"] + _SAME_NAME)
     return pd.concat([stops, copies[["person_id", "name", "channel", "source"]]], ignore_index=True)
+
+
+def forgotten(pool: Pool, ids: Collection[str]) -> Pool:
+    """The pool whose stops no longer say anything of these people."""
+    stops = pool.stops.copy()
+    stops.loc[stops["person_id"].isin(ids), ["person_id", *STOP_DETAILS]] = None
+    return replace(pool, stops=stops)
 
 
 def held_back(pool: Pool) -> pd.DataFrame:

@@ -111,7 +111,8 @@ class Pool:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables from which `Pool.of` would make this pool again."""
-        return {"people": self.listed, **{name: getattr(self, name) for name in ("own", *_HELD, "stops")}}
+        names = ["own", *_HELD] if self.stops.empty else ["own", *_HELD, "stops"]
+        return {"people": self.listed, **{name: getattr(self, name) for name in names}}
 
     def changed(self, **parts: Any) -> "Pool":
         """The same pool with other values for some arguments of `Pool.of`. Base new `people` on `listed`."""

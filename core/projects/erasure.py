@@ -6,8 +6,9 @@ from functools import cache
 
 import pandas as pd
 
-from core.pool import Pool
+from core.pool import Pool, contact
 from core.projects.identity import Identity, Marker, holders, identities, telling_marks
+from core.signals.links import is_repost
 
 ERASED = "[erased]"
 # An email address, an @handle or a profile link.
@@ -35,7 +36,7 @@ def without_erased(pool: Pool, old: pd.DataFrame, erased: Collection[str], mark:
     gone.update(*(held.get(one, ()) for one in erased))
     # Somebody who is back under a known address may bring new ones.
     addresses = _addresses(pool.people[pool.people.index.isin(gone)])
-    pool = pool.without(gone)
+    pool = contact.forgotten(pool, gone).without(gone)
     in_use = _addresses(pool.people)
 
     def is_erased(address: str) -> bool:
@@ -80,9 +81,10 @@ def words_blanker(pool: Pool, person: str) -> Callable[[str], str]:
 
 def without_traces(pool: Pool, person: str) -> Pool:
     """Remove what no hash can find later: the person's full name in others' text, and bare reposts of their posts."""
-    posts = pool.posts
-    written = posts.loc[(posts["person_id"] == person) & (posts["kind"] != "repost"), "text"]
-    posts = posts[~((posts["kind"] == "repost") & posts["text"].isin(written))]
+    pool = contact.forgotten(pool, [person])
+    posts, repeated = pool.posts, is_repost(pool.posts)
+    written = posts.loc[(posts["person_id"] == person) & ~repeated, "text"]
+    posts = posts[~(repeated & posts["text"].isin(written))]
     name = _name_pattern(pool, person)
 
     def blanked(texts: pd.Series) -> pd.Series:
