@@ -97,6 +97,16 @@ def test_an_old_copy_added_again_brings_back_nothing_stale(sheet, command, netwo
         assert not any(words in everything(pool) for words in ("Soup", "my bio"))
 
 
+def test_a_corrected_handle_in_a_later_list_removes_the_strangers_evidence(sheet, command, status, everything):
+    out = sheet.parent / "pool"
+    command(sheet, out)
+    sheet.write_text(SHEET.replace("@Ida.test", "@marsh.test"))
+    pool = assemble(find([sheet]), {}, read_pool(out).pool).pool
+    assert status(pool)["marsh.test"] == evidence.WAITING
+    assert pool.posts["text"].tolist() == ["Soup"]
+    assert not any(words in everything(pool) for words in ("ida.test", "my bio"))
+
+
 @pytest.mark.parametrize("handle", ["marsh.test", ""])
 def test_a_handle_changed_in_the_written_pool_removes_the_strangers_evidence(sheet, command, handle):
     out = sheet.parent / "pool"
