@@ -104,7 +104,10 @@ def test_a_corrected_handle_in_a_later_list_removes_the_strangers_evidence(sheet
     pool = assemble(find([sheet]), {}, read_pool(out).pool).pool
     assert status(pool)["marsh.test"] == evidence.WAITING
     assert pool.posts["text"].tolist() == ["Soup"]
-    assert not any(words in everything(pool) for words in ("ida.test", "my bio"))
+    # That the stranger follows Jo was collected from Jo's account, so it stays.
+    assert pool.links[["person_id", "relation", "target"]].to_numpy().tolist() == [["008", "followed_by", "ida.test"]]
+    assert "ida.test" not in pool.accounts["handle"].tolist()
+    assert "my bio" not in everything(pool.changed(targets=None))
 
 
 @pytest.mark.parametrize("handle", ["marsh.test", ""])
