@@ -13,6 +13,7 @@ from core.progress import Progress, quiet
 from core.signals import habits
 from core.signals.columns import own_columns
 from core.signals.counts import Counts, binary, in_parallel, release_memory, row_sums, tally
+from core.signals.form import Form
 from core.signals.lexicon import tone
 from core.signals.links import gather_links, is_repost, reposted_writers
 from core.signals.organisations import flag_organisations
@@ -33,7 +34,8 @@ class Signals:
         sources: People by terms, for each of `SOURCES` that anyone has. Sensitive words are not in them.
         sensitive: For the same sources, the sensitive words that were taken out.
         measures: Tables of people by named numbers, NaN where unknown: "activity", "style", "profile", "nonprofits",
-            and "background", "answers" and "tags", which take in the user's own numeric columns.
+            and "background".
+        form: The user's own columns of fixed answers, numbers and dates.
         posts: Posts by lemmas, in the order of `Pool.posts`, on the terms of `sources["posts"]`. Like `about`, it
             is for searching, and so still holds sensitive words.
         author: Each post's person.
@@ -49,6 +51,7 @@ class Signals:
     sources: dict[str, Counts]
     sensitive: dict[str, Counts]
     measures: dict[str, pd.DataFrame]
+    form: Form
     posts: Counts
     author: np.ndarray
     original: np.ndarray
@@ -76,7 +79,7 @@ class Signals:
     def has_evidence(self) -> np.ndarray:
         """Whether anything at all is known of each person."""
         measured = [table.notna().any(axis=1).to_numpy() for table in self.measures.values()]
-        return self.has_terms | np.any(measured, axis=0)
+        return self.has_terms | self.form.measured | np.any(measured, axis=0)
 
 
 def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
@@ -119,10 +122,12 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
         "style": style,
         "profile": habits.profile(people),
         "nonprofits": habits.nonprofit_ties(links.held, nonprofit, described).join(roles),
+        "background": habits.background(people),
     }
+    form_columns = []
     for name in OWN_COLUMNS:
-        sources[name], measures[name] = own_columns(pool, SOURCES[name].factor)
-    measures["background"] = habits.background(people).join(measures["background"])
+        sources[name], more = own_columns(pool, name)
+        form_columns += more
 
     sources = {name: sources[name] for name in SOURCES if sources[name].matrix.nnz}
     sensitive, held = {}, dict(links.held)
@@ -135,6 +140,7 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
         sources=sources,
         sensitive=sensitive,
         measures={name: table.dropna(axis=1, how="all") for name, table in measures.items()},
+        form=Form.of(form_columns, len(people)),
         posts=posts,
         author=author,
         original=~reposts,

@@ -1,4 +1,4 @@
-"""The user's own columns as evidence: words and ticks become terms, and numbers become measures."""
+"""The user's own columns as evidence: words and ticks become terms, and what a form fills is also kept whole."""
 
 import re
 
@@ -9,6 +9,8 @@ import scipy.sparse as sp
 from core.pool import Pool
 from core.pool.tags import all_tags, holds_tags, without_tags
 from core.signals.counts import Counts, tally
+from core.signals.form import FormColumn, as_answers, as_ranks
+from core.signals.sources import SOURCES
 from core.signals.tokens import content_words, lemmas_of
 from core.signals.wordlists import SENSITIVE
 
@@ -22,21 +24,20 @@ def sensitive_tags(pool: Pool, column: str) -> list[str]:
     return [tag for tag in tags if not SENSITIVE.isdisjoint(lemmas_of(re.sub(r"[\W\d_]+", " ", tag)))]
 
 
-def own_columns(pool: Pool, factor: str) -> tuple[Counts, pd.DataFrame]:
-    """The terms and the measures of the columns that count under one factor."""
+def own_columns(pool: Pool, source: str) -> tuple[Counts, list[FormColumn]]:
+    """The terms of one source, and its columns that a form fills. A fixed answer is in both, for searches."""
     nothing = pd.Index([], dtype="str")
     parts = [Counts(sp.csr_array((len(pool.own), 0), dtype=np.float32), nothing, nothing)]
-    measures = pd.DataFrame(index=pd.RangeIndex(len(pool.own)))
-    for column in sorted(name for name, under in pool.evidence.items() if under == factor):
+    filled = []
+    for column in sorted(name for name, under in pool.evidence.items() if under == SOURCES[source].factor):
         cells = without_tags(pool.scored(column), sensitive_tags(pool, column))
         # A CRM files private people under "Lee Household", and a surname is no evidence.
         cells = cells.str.strip().mask(cells.str.contains(_HOUSEHOLD, na=False)).replace("", np.nan)
         cells = cells.reset_index(drop=True)
-        numbers = pd.to_numeric(cells.str.replace(r"[$£€,% ]", "", regex=True), errors="coerce").astype(float)
-        numbers = numbers.where(np.isfinite(numbers))
-        if numbers.nunique() > 2 and numbers.count() >= 0.9 * cells.count():
-            measures[f"“{column}”"] = numbers
-            continue
+        if found := as_ranks(column, source, cells) or as_answers(column, source, cells):
+            filled.append(found)
+            if found.ranked:
+                continue
         words = content_words(cells)
         # "Yes", "B" and "18-25" hold no content word, so they count whole.
         codes, answers = pd.factorize(cells.str.lower().where(~words.present).str[:_SHORT_ANSWER], sort=True)
@@ -45,4 +46,4 @@ def own_columns(pool: Pool, factor: str) -> tuple[Counts, pd.DataFrame]:
             parts.append(Counts(part.matrix, part.terms, f"{column}: " + part.labels.astype("str")))
     terms = nothing.append([part.terms for part in parts])
     labels = nothing.append([part.labels for part in parts])
-    return Counts(sp.hstack([part.matrix for part in parts], format="csr"), terms, labels), measures
+    return Counts(sp.hstack([part.matrix for part in parts], format="csr"), terms, labels), filled

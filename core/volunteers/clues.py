@@ -4,24 +4,39 @@ A clue is centred on the people who have its source and is 0 for everyone else, 
 """
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from core.learning import Folds
 from core.signals import SOURCES, Signals
 from core.signals.counts import binary, inverse
+from core.signals.form import Form
+from core.signals.sources import OWN_COLUMNS
 from core.signals.wordlists import CIVIC
 
-MEASURE_FACTORS = {"background": "demographics", "tags": "activators"}  # the rest are personal attributes
-MEASURE_PRIOR = 0.4
+MEASURE_FACTORS = {"background": "demographics"}  # the rest are personal attributes
+_MEASURE_PRIOR = 0.4
+_EXPECTED = {"activity": 0.4, "form": 0.4, "background": 0.2}  # as in `Clue`
 _FEWEST_HOLDERS = 3
 _NOTHING = 1e-12
 _SHARES = ("style",)
 _SCREEN = 2  # standard errors by which a term must be over-represented among volunteers
 _RIDGE, _RIDGE_STEPS = 4, 4
+_FORM_STEPS = 10
+_AFFIRMING_PRIOR = 0.5
 _PLAIN_ACTIVITY = ("posts", "active days", "people mentioned", "different hashtags")
+
+
+class Reads(Enum):
+    """What a clue is a model on."""
+
+    MEASURES = auto()  # a table of `Signals.measures`
+    TERMS = auto()  # a source of `Signals.sources`
+    FORM = auto()  # a source's answers in `Signals.form`
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,30 +44,40 @@ class Clue:
     """One linear model, fitted once a fold.
 
     Attributes:
-        source: A key of `Signals.sources`, or of `Signals.measures` if `columns` is None.
-        columns: The terms of the source that it reads.
-        weights: Terms or measures by fits.
+        source: A key of `Signals.measures` or of `SOURCES`.
+        columns: The terms, measures or answers that it reads.
+        weights: Those by fits.
         raw: Each person's out-of-fold value, centred.
         value: The same scaled, with long tails drawn in.
         prior: Its weight in the blend before any label is seen.
+        expected: The weight that it moves towards as yeses come in, without having to earn it.
     """
 
+    reads: Reads
     source: str
-    columns: np.ndarray | None
+    columns: np.ndarray
     weights: np.ndarray
     raw: np.ndarray
     value: np.ndarray
     prior: float = 0.0
+    expected: float = 0.0
 
     @property
     def factor(self) -> str:
-        return MEASURE_FACTORS.get(self.source, "personal") if self.columns is None else SOURCES[self.source].factor
+        if self.reads == Reads.MEASURES:
+            return MEASURE_FACTORS.get(self.source, "personal")
+        return SOURCES[self.source].factor
+
+    @property
+    def unproven(self) -> bool:
+        """Whether it is one of the many clues that could look good by luck, and so must earn its weight."""
+        return not (self.expected or self.source == "activity" or self.reads == Reads.FORM)
 
     def share_out(self, x: sp.csr_array, rows: np.ndarray, mix: np.ndarray, amounts: np.ndarray) -> np.ndarray:
         """These people's `amounts` over the cells of their rows `x`, in proportion to weight times value.
 
-        For measures, which are centred, these are the linear model's Shapley values and add up to the amount. Terms
-        are shown only where a person holds them, so the typical person's share is left over.
+        For measures and answers, which are centred, these are the linear model's Shapley values and add up to the
+        amount. Terms are shown only where a person holds them, so the typical person's share is left over.
         """
         mixed = mix * (amounts * inverse(self.raw[rows]))[:, None]
         pieces = zip(np.split(x.indices, x.indptr[1:-1]), mixed.astype(self.weights.dtype), strict=True)
@@ -86,12 +111,40 @@ def measure_clues(signals: Signals, yes: np.ndarray, folds: Folds, shrink: float
         models = []
         if group in ("activity", "nonprofits"):
             plain = table.columns.isin(_PLAIN_ACTIVITY) | (group == "nonprofits")
-            models.append((np.outer(plain, np.ones(folds.mix.shape[1])), MEASURE_PRIOR))
+            models.append((np.outer(plain, np.ones(folds.mix.shape[1])), _MEASURE_PRIOR))
         if folds.weights.any():
             models.append((np.column_stack([_ridge(x, yes, each * present, shrink) for each in folds.weights.T]), 0.0))
         for weights, prior in models:
             raw = folds.out_of_fold(x @ weights)
-            clues.append(Clue(group, None, weights, raw, raw * per_spread(raw[present]), prior))
+            value = raw * per_spread(raw[present])
+            expected = 0.0 if prior else _EXPECTED.get(group, 0.0)
+            clues.append(Clue(Reads.MEASURES, group, np.arange(x.shape[1]), weights, raw, value, prior, expected))
+    return clues
+
+
+def form_clues(form: Form, hidden: frozenset[str], yes: np.ndarray, folds: Folds, shrink: float) -> list[Clue]:
+    """How often someone says yes, which needs no labels; and one ridge regression on all answers, numbers and dates.
+
+    Each is cut into a clue for each source, on one scale, so that the factors stay apart.
+    """
+    given, present = form.given.matrix, form.given.present
+    shown = np.array([hidden.isdisjoint(lemmas) for lemmas in form.lemmas], np.float32)[:, None]
+    models = []
+    if form.affirms.any():
+        models.append((shown * np.outer(form.affirms, np.ones(folds.mix.shape[1])), _AFFIRMING_PRIOR, 0.0))
+    weights = (folds.weights * present[:, None]).astype(np.float32)
+    if weights[yes].any():
+        x = aslinearoperator(given) @ aslinearoperator(form.basis)
+        penalty = shrink * weights.sum(axis=0) / weights[yes].sum(axis=0).clip(1)
+        solution = _sparse_ridge(x, _centred(yes[:, None].astype(np.float32), weights), weights, penalty, _FORM_STEPS)
+        models.append((shown * (form.basis @ solution), 0.0, _EXPECTED["form"]))
+    clues = []
+    for weights, prior, expected in models:
+        scale = per_spread(folds.out_of_fold(given @ weights)[present])
+        for source in form.given.terms.unique():
+            columns = np.flatnonzero(form.given.terms == source)
+            raw = folds.out_of_fold(given[:, columns] @ weights[columns])
+            clues.append(Clue(Reads.FORM, source, columns, weights[columns], raw, raw * scale, prior, expected))
     return clues
 
 
@@ -103,7 +156,10 @@ def term_clues(signals: Signals, name: str, hidden: frozenset[str], surprise: np
     """
     source = signals.sources[name]
     civic = source.terms.isin(list(CIVIC) if SOURCES[name].civic and source.matrix.nnz else [])
-    columns = np.flatnonzero((source.holders >= _FEWEST_HOLDERS) | civic)
+    common = source.holders >= _FEWEST_HOLDERS
+    if name in OWN_COLUMNS:  # fixed answers are learned from whole
+        common &= ~source.labels.str.startswith(tuple(f"{column}: " for column in signals.form.columns))
+    columns = np.flatnonzero(common | civic)
     columns = columns[~source.terms[columns].isin(list(hidden))]
     x, present = source.tfidf(None, columns), source.present
     models = []
@@ -112,7 +168,8 @@ def term_clues(signals: Signals, name: str, hidden: frozenset[str], surprise: np
     if folds.weights.any() and x.nnz:
         weights = (folds.weights * present[:, None]).astype(np.float32)
         target = _centred(surprise.astype(np.float32), weights)
-        models += [(_screen(binary(x), target, weights), 0.0), (_sparse_ridge(x, target, weights), 0.0)]
+        models.append((_screen(binary(x), target, weights), 0.0))
+        models.append((_sparse_ridge(x, target, weights, _RIDGE, _RIDGE_STEPS), 0.0))
     clues = []
     for weights, prior in models:
         each = x @ weights
@@ -121,7 +178,7 @@ def term_clues(signals: Signals, name: str, hidden: frozenset[str], surprise: np
         raw = (raw - raw[present].mean()) * present
         value = np.arcsinh(2 * raw)
         value *= per_spread(value[present])
-        clues.append(Clue(name, columns, weights * scale, raw, value, prior))
+        clues.append(Clue(Reads.TERMS, name, columns, weights * scale, raw, value, prior))
     return clues
 
 
@@ -141,12 +198,14 @@ def _screen(held: sp.csr_array, target: np.ndarray, weights: np.ndarray) -> np.n
     return np.maximum(held.T @ (weights * target) * inverse(error) - _SCREEN, 0)
 
 
-def _sparse_ridge(x: sp.csr_array, target: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Minimise Σ weight · (target - x w - intercept)² + λ |w|² for each fit, by a few conjugate-gradient steps."""
+def _sparse_ridge(
+    x: sp.csr_array | LinearOperator, target: np.ndarray, weights: np.ndarray, penalty: float | np.ndarray, steps: int
+) -> np.ndarray:
+    """Minimise Σ weight · (target - x w - intercept)² + penalty · |w|² for each fit, by conjugate gradients."""
     residual = x.T @ (weights * target)
     solution, direction, size = np.zeros_like(residual), residual, (residual**2).sum(axis=0)
-    for _ in range(_RIDGE_STEPS):
-        pushed = x.T @ (weights * _centred(x @ direction, weights)) + _RIDGE * direction
+    for _ in range(steps):
+        pushed = x.T @ (weights * _centred(x @ direction, weights)) + penalty * direction
         step = size / ((direction * pushed).sum(axis=0) + _NOTHING)
         solution, residual = solution + step * direction, residual - step * pushed
         size, before = (residual**2).sum(axis=0), size

@@ -10,7 +10,7 @@ from core.signals import Signals
 from core.signals.counts import in_parallel, inverse
 from core.volunteers.blend import blend, in_score_units, rate_of
 from core.volunteers.circles import Circles, pressure
-from core.volunteers.clues import MEASURE_PRIOR, Clue, measure_clues, per_spread, term_clues
+from core.volunteers.clues import Clue, form_clues, measure_clues, per_spread, term_clues
 from core.volunteers.explain import Explainer
 from core.volunteers.result import FACTORS, Fit
 
@@ -18,7 +18,8 @@ TYPICAL_SCORE = 0.2  # where the scale is centred when it cannot be a probabilit
 ALPHAS = np.linspace(0, 1, 21)
 _PAPER_ALPHA = 0.05
 _PRIOR_YESES = 30  # with this many yeses, what is assumed of volunteers in general counts half
-_DOUBT = {Rung.FULL: 0.3, Rung.FEW: 1.5}  # standard errors by which a clue must help before it gets any weight
+_DOUBT = {Rung.FULL: 0.8, Rung.FEW: 1.5}  # standard errors by which a clue must help before it gets any weight
+_STIFFNESS = 12  # how firmly a weight is held at its prior, however many yeses there are
 _SHRINK = {True: 30, False: 120}  # by whether labels are full: blanks hide volunteers, so they teach less
 _WORK, _MOST_REPEATS = 8_000_000, 6  # cells times repeats: small pools can average over several deals of the folds
 
@@ -31,7 +32,8 @@ def fit_default(signals: Signals, labels: Labels, base_rate: float | None, hidde
     seen = rate_of(yes, weights)
     centre = logit(base_rate or (seen if labels.rung == Rung.FULL else TYPICAL_SCORE))
 
-    clues = measure_clues(signals, yes, folds, _SHRINK[labels.rung == Rung.FULL])
+    shrink = _SHRINK[labels.rung == Rung.FULL]
+    clues = measure_clues(signals, yes, folds, shrink) + form_clues(signals.form, hidden, yes, folds, shrink)
     terms, shift = _weigh([clue for clue in clues if clue.source == "activity" and clue.prior], labels, folds)
     surprise = (yes - expit(logit(seen) + shift + terms.sum(axis=1)))[:, None]
     for more in in_parallel(lambda name: term_clues(signals, name, hidden, surprise, folds), signals.sources):
@@ -61,19 +63,19 @@ def fit_default(signals: Signals, labels: Labels, base_rate: float | None, hidde
 def _weigh(clues: list[Clue], labels: Labels, folds: Folds) -> tuple[np.ndarray, float]:
     """People by clues, in log-odds; and the intercept's shift.
 
-    The fewer the yeses, the closer the weights stay to the priors. As they grow, trust passes from plain activity to
-    the activity that the labels point to.
+    The fewer the yeses, the closer the weights stay to the priors. As they grow, trust passes from plain activity and
+    saying yes to the activity and the answers that the labels point to.
     """
     yes, weights = labels.yes, labels.weights
     yeses = weights @ yes
     fading = _PRIOR_YESES / (_PRIOR_YESES + yeses)
-    assumed, active = np.array([clue.prior for clue in clues]), np.array([clue.source == "activity" for clue in clues])
-    prior = np.where(assumed > 0, assumed * fading, active * MEASURE_PRIOR * (1 - fading))
+    prior = np.array([clue.prior * fading + clue.expected * (1 - fading) for clue in clues])
+    unproven = np.array([clue.unproven for clue in clues])
     x = np.array([clue.value for clue in clues]).reshape(len(clues), len(yes)).T
     if not yeses:
         return x * prior, 0.0
     error = np.sqrt(yeses * (1 - rate_of(yes, weights)) + 5)
-    return blend(x, yes, folds, prior, 5 + 30 / (1 + yeses), _DOUBT[labels.rung] * error * (1 - active))
+    return blend(x, yes, folds, prior, _STIFFNESS + _PRIOR_YESES / (1 + yeses), _DOUBT[labels.rung] * error * unproven)
 
 
 def _supported_alpha(p_user: np.ndarray, p_net: np.ndarray, yes: np.ndarray, weights: np.ndarray) -> float:

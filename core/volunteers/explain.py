@@ -12,9 +12,11 @@ from core.ranking.reasons import named_features
 from core.signals import SOURCES, Signals
 from core.signals.counts import with_values
 from core.signals.wordlists import PRONOUNS
-from core.volunteers.clues import Clue, standardised
+from core.volunteers.clues import Clue, Reads, standardised
 
 _TERMS = 6
+_Batch = tuple[ArrayLike, ...]
+_Group = list[tuple[Clue, np.ndarray]]  # the clues on one source, each with its amounts for some people
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,29 +28,42 @@ class Explainer:
     mix: np.ndarray
 
     def __call__(self, signals: Signals, rows: np.ndarray) -> pd.DataFrame:
-        batches: list[tuple[ArrayLike, ...]] = []
+        batches: list[_Batch] = []
         pairs = zip(self.clues, self.amounts[rows].T, strict=True)
-        for (name, _), group in groupby(pairs, lambda pair: (pair[0].source, pair[0].columns is None)):
-            clues, amounts = zip(*group, strict=True)
-            factor, columns = clues[0].factor, clues[0].columns
-            if columns is None:
-                table = signals.measures[name]
-                z = standardised(table, name)[rows]
-                x = sp.csr_array(z)
-            else:
-                x = signals.sources[name].tfidf(rows, columns)
-            shares = [clue.share_out(x, rows, self.mix[rows], some) for clue, some in zip(clues, amounts, strict=True)]
-            each = with_values(x, np.sum(shares, axis=0))
-            if columns is None:
-                labels = np.where(z > 0, *([measure_phrase(measure, up) for measure in table] for up in (True, False)))
-                batches.append((rows[:, None], factor, "", "", labels, each.toarray()))
-            else:
-                source, (person, column, amount) = signals.sources[name], _strongest(each)
-                terms, labels = source.terms[columns[column]], source.labels[columns[column]]
-                batches.append((rows[person], factor, name, terms, labels, amount))
-                rest = sum(amounts) - np.bincount(person, amount, len(rows))
-                batches.append((rows, factor, "rest", "", f"{SOURCES[name].title}: all else", rest))
+        for (reads, _), group in groupby(pairs, lambda pair: (pair[0].reads, pair[0].source)):
+            opening = {Reads.MEASURES: self._measures, Reads.FORM: self._answers, Reads.TERMS: self._terms}[reads]
+            batches += opening(signals, rows, list(group))
         return named_features(*batches)
+
+    def _measures(self, signals: Signals, rows: np.ndarray, group: _Group) -> list[_Batch]:
+        clue = group[0][0]
+        table = signals.measures[clue.source]
+        z = standardised(table, clue.source)[rows]
+        above = [measure_phrase(measure, True) for measure in table]
+        below = [measure_phrase(measure, False) for measure in table]
+        amounts = self._shared_out(sp.csr_array(z), rows, group).toarray()
+        return [(rows[:, None], clue.factor, "", "", np.where(z > 0, above, below), amounts)]
+
+    def _answers(self, signals: Signals, rows: np.ndarray, group: _Group) -> list[_Batch]:
+        clue, given = group[0][0], signals.form.given
+        cells = self._shared_out(given.matrix[rows][:, clue.columns], rows, group).tocoo()
+        labels = given.labels.to_numpy()[clue.columns[cells.col]]
+        return [(rows[cells.row], clue.factor, clue.source, "", labels, cells.data)]
+
+    def _terms(self, signals: Signals, rows: np.ndarray, group: _Group) -> list[_Batch]:
+        clue = group[0][0]
+        source = signals.sources[clue.source]
+        person, column, amount = _strongest(self._shared_out(source.tfidf(rows, clue.columns), rows, group))
+        held = clue.columns[column]
+        rest = sum(amounts for _, amounts in group) - np.bincount(person, amount, len(rows))
+        return [
+            (rows[person], clue.factor, clue.source, source.terms[held], source.labels[held], amount),
+            (rows, clue.factor, "rest", "", f"{SOURCES[clue.source].title}: all else", rest),
+        ]
+
+    def _shared_out(self, x: sp.csr_array, rows: np.ndarray, group: _Group) -> sp.csr_array:
+        shares = [clue.share_out(x, rows, self.mix[rows], amounts) for clue, amounts in group]
+        return with_values(x, np.sum(shares, axis=0))
 
 
 def _strongest(amounts: sp.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -69,8 +84,6 @@ def measure_phrase(name: str, above: bool) -> str:
         return _PHRASES[name][not above]
     if name in PRONOUNS:
         return f"says {name} {'more' if above else 'less'} than most"
-    if name.startswith("“"):  # one of the user's columns
-        return f"has a {'higher' if above else 'lower'} {name} than most"
     return f"has {'more' if above else 'fewer'} {name} than most"
 
 

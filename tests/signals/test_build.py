@@ -64,7 +64,7 @@ def test_own_columns_give_words_ticks_and_numbers():
     signals = build_signals(Pool.of(own[[]], own=own, evidence=dict.fromkeys(own, "demographics")))
     background = signals.sources["background"]
     assert sorted(background.labels[background.matrix[[0]].indices]) == ["Car: yes", "Job: nurse"]
-    assert signals.measures["background"]["“Gift”"].tolist() == [1200, 5, 30]
+    assert signals.form.columns == {"Gift"}
 
 
 def test_topics_find_planted_themes():

@@ -74,7 +74,6 @@ def test_posts_of_unknown_people_are_reported(rank):
     [
         ((), {"people": ""}, "is empty"),
         ((), {"people": THREE, "posts": "person_id,colour\n1,red\n"}, "text"),
-        ((), {"people": "person_id,name\n1,Ana\n"}, "nothing to rank by"),
         (("--gamma", "0.5", "--top", "3"), {}, "only one"),
         (("--alpha", "nan"), {}, "--alpha"),
         (("--base-rate", "4"), {"people": THREE.format("", "", "")}, "0.04 for 4%"),

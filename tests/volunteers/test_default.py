@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from scipy.special import expit
 
-from core.errors import InputError
 from core.learning import Labels
 from core.pool import Pool
 from core.ranking import Rung, shortlist
@@ -157,6 +156,11 @@ def test_peers_are_volunteers_other_than_the_person(sample, sample_signals):
     assert peers.linked(row).tolist() == np.flatnonzero(sample_signals.knows.toarray()[row] * yes).tolist()
 
 
-def test_names_alone_are_refused():
-    with pytest.raises(InputError, match="nothing to rank by"):
-        fit(Pool.of(pd.DataFrame({"name": ["Ana", "Bo"]}, ["1", "2"])))
+def test_names_alone_are_all_listed_with_one_score():
+    pool = Pool.of(pd.DataFrame({"name": ["Ana", "Bo", "Cy"], "volunteer": [None, None, "yes"]}, ["1", "2", "3"]))
+    ranking = fit(pool).ranking(build_signals(pool))
+    listed = shortlist(ranking, top=1)
+    assert listed["selected"].tolist() == [True, False]
+    assert listed["score"].nunique() == 1
+    assert "nothing to rank by" in ranking.notes[0]
+    assert ranking.explain(np.arange(3)).empty

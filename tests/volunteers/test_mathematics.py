@@ -32,14 +32,13 @@ def test_spreading_equals_the_dense_inverse(random):
     np.testing.assert_allclose(seeds + sum(Circles(shared).spread(seeds, steps=50)), f, atol=1e-6)
 
 
-def test_sparse_ridge_converges_to_scikit_learn(random, monkeypatch):
+def test_sparse_ridge_converges_to_scikit_learn(random):
     from sklearn.linear_model import Ridge
 
-    monkeypatch.setattr(clues, "_RIDGE_STEPS", 10)
     x, weights = sp.random_array((40, 10), density=0.4, rng=0, format="csr"), random.choice([0, 0.5, 1], (40, 1))
     target = clues._centred(random.normal(size=(40, 1)), weights)
-    expected = Ridge(clues._RIDGE).fit(x.toarray(), target[:, 0], weights[:, 0]).coef_
-    np.testing.assert_allclose(clues._sparse_ridge(x, target, weights)[:, 0], expected, atol=1e-6)
+    expected = Ridge(4).fit(x.toarray(), target[:, 0], weights[:, 0]).coef_
+    np.testing.assert_allclose(clues._sparse_ridge(x, target, weights, 4, 10)[:, 0], expected, atol=1e-6)
 
 
 def test_shares_of_measures_are_shaps_values(sample_signals, random):
@@ -47,7 +46,7 @@ def test_shares_of_measures_are_shaps_values(sample_signals, random):
 
     x = clues.standardised(sample_signals.measures["style"], "style")
     weights, rows = random.normal(size=x.shape[1]), np.arange(len(x))
-    clue = clues.Clue("style", None, weights[:, None], x @ weights, x @ weights)
+    clue = clues.Clue(clues.Reads.MEASURES, "style", np.arange(x.shape[1]), weights[:, None], x @ weights, x @ weights)
     ours = with_values(
         sp.csr_array(x), clue.share_out(sp.csr_array(x), rows, np.ones((len(x), 1)), clue.value)
     ).toarray()
