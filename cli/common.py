@@ -15,9 +15,9 @@ from core.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from core.asks import Workspace
     from core.pool import Pool
     from core.readers import File, Report
-    from core.signals import Signals
 
 
 class Method(StrEnum):
@@ -31,6 +31,13 @@ PoolPath = Annotated[
 Columns = Annotated[
     list[str] | None, typer.Option("--column", metavar="HEADER=ROLE", help="Correct what a column is taken to be.")
 ]
+OtherColumns = Annotated[
+    bool,
+    typer.Option(
+        "--use-other-columns",
+        help="Count the columns that are not recognised, other than those that look sensitive or give the label away.",
+    ),
+]
 Out = Annotated[Path, typer.Option(help="A .csv of every candidate, or an .xlsx of the selected.")]
 IncludeKnown = Annotated[bool, typer.Option("--include-known", help="Also rank people who are already labelled.")]
 IncludeOrganisations = Annotated[
@@ -43,14 +50,15 @@ def say(line: str) -> None:
     print("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)
 
 
-def load(path: Path, columns: list[str] | None, out: Path | None = None) -> "Pool":
+def load(path: Path, columns: list[str] | None, out: Path | None = None, use_other_columns: bool = False) -> "Pool":
     """Read a pool and say what was repaired. Refuse to go on if the file `out` is among those read."""
     from core.readers import read_pool
 
     for pair in columns or ():
         if "=" not in pair:
             raise InputError(f'--column "{pair}" has no "=". Write it as --column "Header=role".')
-    imported = read_pool(path, {header: role for header, _, role in (pair.rpartition("=") for pair in columns or ())})
+    roles = {header: role for header, _, role in (pair.rpartition("=") for pair in columns or ())}
+    imported = read_pool(path, roles, use_other_columns)
     if out and path.is_dir():
         _refuse_overwriting_in(path, out, imported.reports)
     for note in imported.notes:
@@ -58,15 +66,24 @@ def load(path: Path, columns: list[str] | None, out: Path | None = None) -> "Poo
     return imported.pool
 
 
-def analyse(path: Path, columns: list[str] | None, out: Path, keep_posts: bool) -> tuple["Pool", "Signals"]:
+def analyse(path: Path, columns: list[str] | None, use_other_columns: bool, out: Path, keep_posts: bool) -> "Workspace":
     """The people who may be contacted, and their signals. Letting go of the posts halves the memory needed."""
+    from core.asks import Workspace
     from core.signals import build_signals
 
-    whole = [load(path, columns, out).contactable()]
-    return whole[0] if keep_posts else whole[0].sheet(), build_signals(whole.pop(), say)
+    whole = [load(path, columns, out, use_other_columns).contactable()]
+    pool = whole[0] if keep_posts else whole[0].sheet()
+    return Workspace.unsaved(pool, build_signals(whole.pop(), say), say)
 
 
-def check_output(out: Path, endings: tuple[str, ...], pool: Path, *other_inputs: Path | None) -> None:
+def share(value: float | None) -> float | None:
+    """The check on an option from 0 to 1. Typer's own lets NaN through."""
+    if value is not None and not 0 <= value <= 1:
+        raise InputError("--alpha and --gamma take a number from 0 to 1.")
+    return value
+
+
+def check_output(out: Path, endings: tuple[str, ...], pool: Path | None = None, *other_inputs: Path | None) -> None:
     """Refuse, before the work starts, an output that cannot be written or would change an input.
 
     Which files of a folder are inputs is known only once it is read, so `load` checks those.
@@ -78,7 +95,7 @@ def check_output(out: Path, endings: tuple[str, ...], pool: Path, *other_inputs:
     if out.is_dir() or not out.parent.is_dir():
         raise InputError(f"Cannot write {out}. Name a file in a folder that exists.")
     _refuse_overwriting(out, filter(None, [pool, *other_inputs]))
-    if table_named(out.stem) and pool.is_dir() and out.parent.samefile(pool):
+    if table_named(out.stem) and pool and pool.is_dir() and out.parent.samefile(pool):
         raise InputError(f"{out} would be taken for a table of your list. Give --out another name.")
 
 

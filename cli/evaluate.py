@@ -1,22 +1,22 @@
 """`whotoask evaluate`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.common import Columns, Method, PoolPath, check_output, load, say, write
+from cli.common import Columns, Method, OtherColumns, PoolPath, analyse, check_output, say, share, write
 from cli.volunteers import LearnerOption, Liwc, MethodOption, Nonprofits, Sensitive, paper_settings
 from core.errors import InputError
 
 if TYPE_CHECKING:
-    import pandas as pd
-
+    from core.asks import Workspace
     from core.evaluation.answer import Answer
     from core.evaluation.findings import Finding
-    from core.pool import Pool
 
+_ENDINGS = (".html", ".json")
 app = typer.Typer(help="Test the ranking on the pool's own labels.", no_args_is_help=True)
 Out = Annotated[Path, typer.Option(help="An .html report, or .json figures.")]
 Top = Annotated[int | None, typer.Option(min=1, help="How many people you would ask.")]
@@ -41,30 +41,24 @@ def volunteers(
     nonprofits: Nonprofits = None,
     sensitive: Sensitive = False,
     columns: Columns = None,
+    use_other_columns: OtherColumns = False,
 ) -> None:
     """How many known volunteers the top of the ranking would have reached."""
-    from core.evaluation.volunteer_studies import volunteer_studies
-    from core.evaluation.volunteers import first_answer
-    from core.ranking import shortlist
-    from core.signals import build_signals
-    from core.signals.search import search
-    from core.volunteers import CAN_CONTACT, Settings, fit_volunteers, with_cause
+    from core import asks
+    from core.asks import accuracy
 
-    paper = paper_settings(method == Method.PAPER or studies, learner, sensitive, liwc, nonprofits)
-    pool, groups = _open(path, out, columns, group_by, liwc, nonprofits)
-    signals, settings = build_signals(pool, say), Settings(paper=paper if method == Method.PAPER else None)
-    fit = fit_volunteers(pool, signals, settings, say)
-    answer = first_answer(pool, signals, fit, settings, cause, say)
+    ask = asks.Ask(asks.Job.VOLUNTEERS, cause, count=top, lowest_score=share(gamma), method=asks.Method(method))
+    check_output(out, _ENDINGS, path, liwc, nonprofits)
+    uses_paper = method == Method.PAPER or studies
+    paper = paper_settings(uses_paper, learner, sensitive, liwc, nonprofits)
+    workspace = replace(analyse(path, columns, use_other_columns, out, keep_posts=uses_paper), paper=paper)
+    groups = _groups(workspace, group_by)
+    short = workspace.shortlist(ask)
+    answer = accuracy.answer(workspace, short)
     if not (answer.measurable or groups or names):
         raise InputError(f"{path}: {answer.doubt()} Put yes in the volunteer column for those who have volunteered.")
-    if gamma is None and top is None:
-        gamma = fit.gamma
-    ranking = (with_cause(fit, search(signals, cause)) if cause.strip() else fit).ranking(signals)
-    listed = shortlist(ranking, top or (CAN_CONTACT if gamma is None else None), gamma, allowed=~signals.organisation)
-    more = _who(pool, listed["selected"], groups, names)
-    _write(
-        out, path, method, answer, top, more, volunteer_studies(pool, signals, paper, say) if studies and paper else []
-    )
+    more = [accuracy.settings(workspace, short), *accuracy.who(workspace, short.rows["selected"], groups, names)]
+    _write(out, path, method, answer, top, more, accuracy.studies(workspace, ask.job) if studies else [])
 
 
 @app.command()
@@ -80,39 +74,27 @@ def experts(
     studies: Studies = False,
     method: MethodOption = Method.DEFAULT,
     columns: Columns = None,
+    use_other_columns: OtherColumns = False,
 ) -> None:
     """How many known experts the top of each field's ranking would have reached."""
-    from core.evaluation.expert_studies import expert_studies
-    from core.evaluation.experts import first_answer, selected
-    from core.experts import DEFAULT, PAPER, Labels, rank_topics
-    from core.signals import build_signals
+    from core import asks
+    from core.asks import accuracy
 
-    pool, groups = _open(path, out, columns, group_by)
-    signals, labels = build_signals(pool, say), Labels.of(pool.people["expertise"])
-    settings = PAPER if method == Method.PAPER else DEFAULT
-    answer, more = first_answer(signals, labels, topic or (), settings, say), []
-    if groups or names:
-        rankings = rank_topics(signals, labels, topic or [ask.name for ask in answer.asks], settings, say)
-        more = _who(pool, selected(signals, rankings, top or 10), groups, names)
-    elif not answer.measurable:
+    ask = asks.Ask(asks.Job.EXPERTS, count=top, method=asks.Method(method))
+    check_output(out, _ENDINGS, path)
+    workspace = analyse(path, columns, use_other_columns, out, keep_posts=False)
+    groups = _groups(workspace, group_by)
+    answer, selected = accuracy.across_fields(workspace, ask, topic or ())
+    if not (answer.measurable or groups or names):
         raise InputError(f"{path}: {answer.doubt()} List people's fields in the expertise column.")
-    _write(out, path, method, answer, top, more, expert_studies(signals, labels, say) if studies else [])
+    more = accuracy.who(workspace, selected, groups, names)
+    _write(out, path, method, answer, top, more, accuracy.studies(workspace, ask.job) if studies else [])
 
 
-def _open(
-    path: Path, out: Path, columns: list[str] | None, group_by: list[str] | None, *other_inputs: Path | None
-) -> tuple["Pool", list[str]]:
+def _groups(workspace: "Workspace", group_by: list[str] | None) -> list[str]:
     from core.evaluation.groups import column_named
 
-    check_output(out, (".html", ".json"), path, *other_inputs)
-    pool = load(path, columns, out).contactable()
-    return pool, [column_named(pool, name) for name in group_by or ()]
-
-
-def _who(pool: "Pool", selected: "pd.Series", groups: list[str], names: bool) -> list["Finding"]:
-    from core.evaluation.groups import group_rates, named
-
-    return [group_rates(pool, selected, column) for column in groups] + ([named(pool, selected)] if names else [])
+    return [column_named(workspace.pool, name) for name in group_by or ()]
 
 
 def _write(
@@ -124,7 +106,7 @@ def _write(
     more: list["Finding"],
     studies: list["Finding"],
 ) -> None:
-    from dashboard.report import report
+    from dashboard.figures.report import report
 
     top = answer.top(top)
     figures: dict[str, object] = {"method": str(method), "auc": None, "average_precision": None}

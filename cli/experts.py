@@ -1,8 +1,6 @@
 """`whotoask rank experts`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from math import isfinite
 from typing import Annotated
 
 import typer
@@ -12,14 +10,15 @@ from cli.common import (
     IncludeKnown,
     IncludeOrganisations,
     Method,
+    OtherColumns,
     Out,
     PoolPath,
     analyse,
     check_output,
     say,
+    share,
     write_list,
 )
-from core.errors import InputError
 
 
 def experts(
@@ -35,31 +34,35 @@ def experts(
     include_known: IncludeKnown = False,
     include_organisations: IncludeOrganisations = False,
     column: Columns = None,
+    use_other_columns: OtherColumns = False,
 ) -> None:
     """Rank people by how much they know about a topic."""
     import pandas as pd
 
-    from core.experts import DEFAULT, PAPER, Labels, rank_topics
+    from core import asks
+    from core.asks import exports
     from core.experts.ranking import check_topic
-    from core.ranking import shortlist
-    from core.ranking.export import export_table, particulars
 
     check_output(out, (".csv", ".xlsx"), pool)
-    if not isfinite((alpha or 0) + (gamma or 0)):
-        raise InputError("--alpha and --gamma must be numbers from 0 to 1.")
     topics = [check_topic(name) for name in topic or ()]
-    people, signals = analyse(pool, column, out, keep_posts=False)
-    settings = replace(PAPER if method == Method.PAPER else DEFAULT, alpha=alpha, gamma=gamma)
-    allowed, more = ~signals.organisation | include_organisations, particulars(people, signals)
+    ask = asks.Ask(
+        asks.Job.EXPERTS,
+        include_known=include_known,
+        include_organisations=include_organisations,
+        count=top,
+        method=asks.Method(method),
+        alpha=share(alpha),
+        agreement=share(gamma),
+    )
+    workspace = analyse(pool, column, use_other_columns, out, keep_posts=False)
 
     def tables() -> Iterator[pd.DataFrame]:
         said = set()
-        for ranking in rank_topics(signals, Labels.of(people.people["expertise"]), topics, settings, say):
-            for note in ranking.notes:
+        for short in workspace.shortlists(ask, topics):
+            for note in short.notes:
                 if note not in said:
                     said.add(note)
                     say(note)
-            listed = shortlist(ranking, top, include_known=include_known, allowed=allowed)
-            yield export_table(ranking, listed, people, more)
+            yield exports.ranked(workspace, short, exports.Whom.EVERYONE)
 
     write_list(out, tables())

@@ -8,12 +8,13 @@ from typing import Annotated
 
 import typer
 
-from cli import collect, evaluate, rank
+from cli import collect, evaluate, export, rank
 from core.errors import InputError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.add_typer(rank.app, name="rank")
 app.add_typer(evaluate.app, name="evaluate")
+app.command()(export.export)
 app.command()(collect.collect)
 
 

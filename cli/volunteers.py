@@ -1,5 +1,6 @@
 """`whotoask rank volunteers`."""
 
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,11 +12,13 @@ from cli.common import (
     IncludeKnown,
     IncludeOrganisations,
     Method,
+    OtherColumns,
     Out,
     PoolPath,
     analyse,
     check_output,
     say,
+    share,
     write_list,
 )
 from core.errors import InputError
@@ -48,15 +51,13 @@ Sensitive = Annotated[
 
 def paper_settings(
     used: bool, learner: Learner | None, sensitive: bool, liwc: Path | None, nonprofits: Path | None
-) -> "PaperSettings | None":
+) -> "PaperSettings":
     """The paper's options, with their files checked before the slow work starts."""
     from core.volunteers.paper import PaperSettings
 
     given = {"--learner": learner, "--sensitive": sensitive, "--liwc": liwc, "--nonprofits": nonprofits}
-    if not used:
-        if option := next(filter(given.get, given), None):
-            raise InputError(f"{option} belongs to the paper's method. Add --method paper, or leave it out.")
-        return None
+    if not used and (option := next(filter(given.get, given), None)):
+        raise InputError(f"{option} belongs to the paper's method. Add --method paper, or leave it out.")
     return PaperSettings.read(str(learner or Learner.BOOSTING), sensitive, liwc, nonprofits)
 
 
@@ -70,7 +71,8 @@ def volunteers(
     ] = None,
     gamma: Annotated[float | None, typer.Option(min=0, max=1, help="Select everyone with at least this score.")] = None,
     top: Annotated[
-        int | None, typer.Option(min=1, help="Select this many people. Default: 40; for the paper's method, γ = 0.43.")
+        int | None,
+        typer.Option(min=1, help="Select this many people. Default: 40; for the paper's method, gamma 0.43."),
     ] = None,
     base_rate: Annotated[float | None, typer.Option(help="The true share who would volunteer, such as 0.04.")] = None,
     method: MethodOption = Method.DEFAULT,
@@ -81,37 +83,33 @@ def volunteers(
     include_known: IncludeKnown = False,
     include_organisations: IncludeOrganisations = False,
     columns: Columns = None,
+    use_other_columns: OtherColumns = False,
 ) -> None:
     """Rank people by how likely they are to volunteer."""
-    from core.ranking import shortlist
-    from core.ranking.export import export_table, particulars
-    from core.signals.search import search
-    from core.volunteers import CAN_CONTACT, Settings, fit_volunteers, with_cause
-    from core.volunteers.cause import NOBODY
+    from core import asks
+    from core.asks import exports
 
     if gamma is not None and top is not None:
         raise InputError("--gamma and --top both say where the short list ends. Give only one.")
-    if any(value != value for value in (alpha, gamma)):  # Not every Typer refuses NaN.
-        raise InputError("--alpha and --gamma take a number from 0 to 1.")
+    ask = asks.Ask(
+        asks.Job.VOLUNTEERS,
+        cause,
+        include_known=include_known,
+        include_organisations=include_organisations,
+        count=top,
+        lowest_score=share(gamma),
+        method=asks.Method(method),
+        alpha=share(alpha),
+        base_rate=base_rate,
+    )
     check_output(out, (".csv", ".xlsx"), path, liwc, nonprofits)
     paper = paper_settings(method == Method.PAPER, learner, sensitive, liwc, nonprofits)
-    pool, signals = analyse(path, columns, out, keep_posts=paper is not None)
-    fit = fit_volunteers(pool, signals, Settings(base_rate, paper=paper), say)
-    if cause.strip():
-        match = search(signals, cause)
-        fit = with_cause(fit, match)
-        if not match.found.any():
-            say(NOBODY)
-    ranking = fit.ranking(signals, alpha)
-    for note in ranking.notes:
+    workspace = replace(analyse(path, columns, use_other_columns, out, keep_posts=method == Method.PAPER), paper=paper)
+    short = workspace.shortlist(ask)
+    for note in filter(None, [*short.notes, short.why_this_long]):
         say(note)
-    if not fit.alpha_off:
-        say(f"Weight on shared circles (α): {fit.alpha if alpha is None else alpha:g}")
+    if not (alpha_off := workspace.fit(ask).alpha_off):
+        say(f"Weight on shared circles (α): {workspace.alpha(ask):g}")
     elif alpha:
-        say(f"--alpha has no effect. {fit.alpha_off}")
-    if ranking.everyone_known:
-        say("Everyone is labelled, so everyone is ranked, each by a model that did not see their own label.")
-    if gamma is None and top is None:
-        gamma, top = fit.gamma, CAN_CONTACT if fit.gamma is None else None
-    listed = shortlist(ranking, top, gamma, include_known, ~signals.organisation | include_organisations)
-    write_list(out, [export_table(ranking, listed, pool, particulars(pool, signals))])
+        say(f"--alpha has no effect. {alpha_off}")
+    write_list(out, [exports.ranked(workspace, short, exports.Whom.EVERYONE)])

@@ -1,5 +1,7 @@
 """Counts, networks and names in words."""
 
+from collections.abc import Collection
+
 import pandas as pd
 
 _NETWORK_NAMES = {"twitter": "X (Twitter)", "linkedin": "LinkedIn", "": "Network not given"}
@@ -21,3 +23,10 @@ def counted(number: int, one: str, many: str = "") -> str:
 def folded(texts: pd.Series) -> pd.Series:
     """Texts as someone would type them in a search box: in lower case, without accents or apostrophes."""
     return texts.astype("str").str.normalize("NFKD").str.lower().str.replace("[\u0300-\u036f'’]", "", regex=True)
+
+
+def free_name(wanted: str, taken: Collection[str]) -> str:
+    """`wanted`, with a number after it if it is taken in any letter case."""
+    folded = {name.casefold() for name in taken}
+    numbered = (f"{wanted} ({number})" for number in range(2, len(taken) + 2))
+    return next(name for name in (wanted, *numbered) if name.casefold() not in folded)

@@ -5,8 +5,8 @@ from pathlib import Path
 import streamlit as st
 
 from core.errors import InputError
-from dashboard import warmup
-from dashboard.text import show_error
+from dashboard import server, warmup
+from dashboard.frame.text import show_error
 
 HERE = Path(__file__).parent
 PAGES = {
@@ -18,6 +18,7 @@ PAGES = {
     "accuracy": "fact_check",
 }
 
+server.stay_offline()
 st.set_page_config("Who to Ask", HERE / "icon.svg", layout="wide", initial_sidebar_state=250)
 st.html(HERE / "style.css")
 page = st.navigation(
@@ -28,9 +29,13 @@ page = st.navigation(
 )
 try:
     warmup.load()
-    from dashboard import collect, sidebar
+    from dashboard.frame import asks, projects, state
+    from dashboard.people import collect
 
-    sidebar.show()
+    state.begin(page.title.lower())
+    with st.sidebar:
+        asks.show()
+        projects.show()
     collect.follow(on_people_page=page.title == "People")
     page.run()
 except InputError as error:

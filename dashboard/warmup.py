@@ -3,7 +3,7 @@
 import threading
 from importlib import import_module
 
-_MODULES = ("dashboard.sidebar", "core.readers", "dashboard.collect", "dashboard.results", "dashboard.trust")
+_MODULES = ("dashboard.frame.projects", "core.readers", "dashboard.people.collect", "dashboard.ranking.results")
 _loading = threading.Lock()
 
 

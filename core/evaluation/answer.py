@@ -60,14 +60,14 @@ class Answer:
         notes: What the reader should know of who was judged.
     """
 
-    asks: list[Question]
+    questions: list[Question]
     noun: str
     calibrated: bool = False
     notes: tuple[str, ...] = ()
 
     @property
     def measurable(self) -> list[Question]:
-        return [each for each in self.asks if min(each.yes.sum(), (~each.yes).sum()) >= 2]
+        return [each for each in self.questions if min(each.yes.sum(), (~each.yes).sum()) >= 2]
 
     @property
     def people(self) -> int:
@@ -86,15 +86,17 @@ class Answer:
 
     def doubt(self) -> str | None:
         """Why the ranking should not be trusted over a simple rule, if it should not."""
-        asks = self.measurable
-        known = sum(each.yes.sum() for each in self.asks)
-        if known >= ENOUGH and sum((~each.yes).sum() for each in self.asks) < ENOUGH:
+        questions = self.measurable
+        known = sum(each.yes.sum() for each in self.questions)
+        if self.questions and not any(len(each.yes) for each in self.questions):
+            return "This ask can select nobody who could be judged, so there is no telling whether it ranks well."
+        if known >= ENOUGH and sum((~each.yes).sum() for each in self.questions) < ENOUGH:
             return f"Nearly everyone is one of your known {self.noun}, so there are too few others to test against."
-        if sum(each.yes.sum() for each in asks) < ENOUGH:
-            have = f"and there {'is' if known == 1 else 'are'} {known or 'none'}" if self.asks else "five in one field"
-            need = f"it takes {ENOUGH} known {self.noun} with evidence, {have}"
+        if sum(each.yes.sum() for each in questions) < ENOUGH:
+            have = f"there {'is' if known == 1 else 'are'} {known or 'none'}"
+            need = f"it takes {ENOUGH} known {self.noun} whom it could select, and {have}"
             return f"There are too few known people to tell whether this ranking is any good: {need}."
-        aucs = {way: self.auc(way) for way in asks[0].scores}
+        aucs = {way: self.auc(way) for way in questions[0].scores}
         for rule in sorted(aucs.keys() - {MODEL}, key=lambda rule: (-aucs[rule], rule)):
             if aucs[MODEL] - aucs[rule] <= _ONE_SIDED_Z * self._error(rule):
                 verdict = "no better" if aucs[MODEL] <= aucs[rule] else "not clearly better"
@@ -169,9 +171,10 @@ class Answer:
         return int(sum(each.yes.sum() for each in self.measurable))
 
     def _gain(self, asked: np.ndarray) -> pd.DataFrame:
-        asks = self.measurable
+        questions = self.measurable
         found = {
-            way: sum(metrics.reached(each.yes, each.scores[way], asked) for each in asks) for way in asks[0].scores
+            way: sum(metrics.reached(each.yes, each.scores[way], asked) for each in questions)
+            for way in questions[0].scores
         }
         return pd.DataFrame(found, pd.Index(asked, name="People asked"))
 

@@ -56,7 +56,6 @@ def _reading(group: pd.Series, best: pd.Series, overall_rate: float) -> str:
     return "Below four fifths, but that could be luck" if below else "Four fifths or more"
 
 
-def named(pool: Pool, selected: pd.Series) -> Finding:
-    ids = selected.index[selected]
-    names = pool.people["name"].reindex(ids).fillna(ids.to_series())
-    return Finding("The short list", table=names.to_frame("Name").set_axis(pd.RangeIndex(1, len(ids) + 1, name="No.")))
+def named(names: pd.Series) -> Finding:
+    numbers = pd.RangeIndex(1, len(names) + 1, name="No.")
+    return Finding("The short list", table=names.to_frame("Name").set_axis(numbers))

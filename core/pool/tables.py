@@ -111,7 +111,7 @@ class Pool:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables from which `Pool.of` would make this pool again."""
-        names = ["own", *_HELD] if self.stops.empty else ["own", *_HELD, "stops"]
+        names = ["own", *_HELD, "stops"]
         return {"people": self.listed, **{name: getattr(self, name) for name in names}}
 
     def changed(self, **parts: Any) -> "Pool":

@@ -1,135 +1,91 @@
-"""What a log of decisions means: each person's status, whom to pass over, and labels to learn from.
+"""A project's log of decisions. `core.asks.decisions` says what it means."""
 
-A log has one row a decision, oldest first. `undone` rows no longer hold. `applied` rows are those that held at the
-last re-rank: the ranking reads only these, so that nothing moves until the user asks.
-"""
-
-from datetime import UTC, datetime, timedelta
+import secrets
+import sqlite3
+from collections.abc import Iterable, Mapping
+from datetime import UTC, date, datetime
+from pathlib import Path
 
 import pandas as pd
 
-from core.pool import Pool
-
-VOLUNTEERING = "volunteering"
-DO_NOT_CONTACT = "do not contact"
-STATUSES = (
-    *("shortlisted", "later", "not a fit", "contacted"),
-    *("said yes", "turned up", "said no", "no reply", DO_NOT_CONTACT),
-)
-THUMBS_UP, THUMBS_DOWN = THUMBS = ("knows the topic", "does not know the topic")
-NOTE = "note"
-YES = ("said yes", "turned up")
-ASKED = ("contacted", *YES, "said no", "no reply")
-RECENT_DAYS = 90
-LATER_DAYS = 30
+from core.asks import Ask, Decisions, Status
+from core.asks.decisions import ASKED, Decision
+from core.cache import Latest
+from core.errors import InputError
+from core.projects import asks, marks, records, settings
+from core.projects.people import PeopleStore
 
 
-def ask_name(ask: str) -> str:
-    """One spelling for an ask, however it was typed."""
-    return " ".join(ask.replace(";", ",").lower().split())
+class DecisionStore:
+    def __init__(self, folder: Path, people: PeopleStore) -> None:
+        self._folder = folder
+        self._people = people
+        self._latest = Latest()
+
+    def current(self) -> Decisions:
+        with records.transaction(self._folder) as db:
+            return self.read(db)
+
+    def read(self, db: sqlite3.Connection) -> Decisions:
+        """The same object until the log, the length of the wait or the day changes."""
+        wait_days = settings.read(db).wait_days
+        key = records.values(db, "facts")["revision"], wait_days, date.today()
+        return self._latest("decisions", key, lambda: Decisions(_log(db), asks.read(db), wait_days))
+
+    def record(
+        self, ask: Ask, ranks: Mapping[str, float | None], status: Status, note: str = "", random: bool = False
+    ) -> None:
+        """Record one decision on each of these people, with the rank that they had, if any."""
+        with records.transaction(self._folder, write=True) as db:
+            self._insert(db, ask, ranks, status, note, random)
+
+    def mark_contacted(self, ask: Ask, person: str, rank: float | None = None) -> None:
+        """Nothing is recorded for someone who has been contacted already, so that no answer is overwritten."""
+        with records.transaction(self._folder, write=True) as db:
+            last = self.read(db).statuses(ask).get(person)
+            if last is None or last.status not in ASKED:
+                self._insert(db, ask, {person: rank}, Status.CONTACTED)
+
+    def undo(self, ids: Iterable[int]) -> None:
+        """Take back these rows of the log."""
+        with records.transaction(self._folder, write=True) as db:
+            db.executemany("UPDATE decisions SET undone = 1, note = '' WHERE id = ?", [(row,) for row in ids])
+            db.execute("DELETE FROM decisions WHERE undone AND NOT applied")
+            records.revise(db)
+
+    def apply(self) -> None:
+        """Re-rank: let the labels and the short lists take in every decision so far."""
+        with records.transaction(self._folder, write=True) as db:
+            records.apply_decisions(db)
+
+    def _insert(
+        self,
+        db: sqlite3.Connection,
+        ask: Ask,
+        ranks: Mapping[str, float | None],
+        status: Status,
+        note: str = "",
+        random: bool = False,
+    ) -> None:
+        people = self._people.read(db).people
+        if not all(person in people.index for person in ranks):
+            raise InputError("Somebody you chose is no longer on the list, so nothing was recorded. Choose again.")
+        asks.write(db, asks.read(db).get(ask.id, ask))
+        shared = (secrets.token_hex(8), datetime.now(UTC).isoformat(), ask.id, status, note.strip(), random)
+        db.executemany(
+            "INSERT INTO decisions (batch, at, ask, status, note, random, person_id, rank)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            [(*shared, person, None if rank is None or pd.isna(rank) else int(rank)) for person, rank in ranks.items()],
+        )
+        marks.note(db, people, ranks)
+        records.revise(db)
 
 
-def standing(log: pd.DataFrame) -> pd.DataFrame:
-    return log[log["undone"] == 0]
-
-
-def applied(log: pd.DataFrame) -> pd.DataFrame:
-    return log[log["applied"] == 1]
-
-
-def waiting(log: pd.DataFrame) -> int:
-    """How many people have a decision, made or undone, that the next re-rank will take in."""
-    changed = (log["applied"] == log["undone"]) & ~log["status"].isin([NOTE, "shortlisted"])
-    return log.loc[changed, "person_id"].nunique()
-
-
-def latest(log: pd.DataFrame, ask: str, among: tuple[str, ...] = STATUSES) -> pd.DataFrame:
-    """Each person's last decision of these kinds on one ask, by id. Do not contact covers all asks, and wins."""
-    log = log[log["status"].isin(among)]
-    rows = pd.concat([log[log["ask"] == ask_name(ask)], log[log["status"] == DO_NOT_CONTACT]])
-    return rows.drop_duplicates("person_id", keep="last").set_index("person_id")
-
-
-def marks(log: pd.DataFrame, ask: str) -> pd.Series:
-    """By id: the latest status, or for those who have none, the latest thumb."""
-    log = standing(log)
-    return latest(log, ask)["status"].combine_first(latest(log, ask, THUMBS)["status"])
-
-
-def blocked(log: pd.DataFrame) -> pd.Index:
-    log = standing(log)
-    return pd.Index(log.loc[log["status"] == DO_NOT_CONTACT, "person_id"].unique())
-
-
-def skipped(log: pd.DataFrame, ask: str, now: datetime | None = None) -> pd.Index:
-    """Whom the short list passes over. Being asked for anything counts as being asked, unless shortlisted since."""
-    now = now or datetime.now(UTC)
-    recent, postponed = ((now - timedelta(days)).isoformat() for days in (RECENT_DAYS, LATER_DAYS))
-    known = applied(log)
-    known = known[known["status"] != DO_NOT_CONTACT]
-    last = latest(known, ask)
-    status = last["status"]
-    passed = last.index[status.isin(["not a fit", "said no"]) | ((status == "later") & (last["at"] > postponed))]
-    asked = known[known["status"].isin(ASKED) & (known["at"] > recent)]
-    wanted_again = last.loc[status == "shortlisted", "id"].reindex(asked["person_id"]).to_numpy() > asked["id"]
-    return passed.union(asked.loc[~wanted_again, "person_id"].unique()).union(blocked(log))
-
-
-def verdicts(log: pd.DataFrame, ask: str) -> pd.Series:
-    """True or False by id, for those whose decisions say something. No reply is not a no.
-
-    Somebody who once turned up stays a volunteer. An expert who declines is no less an expert.
-    """
-    if ask == VOLUNTEERING:
-        answers = latest(log, ask, (*YES, "said no"))["status"].isin(YES)
-        return answers | answers.index.isin(latest(log, ask, ("turned up",)).index)
-    thumbs = latest(log, ask, THUMBS)["status"] == THUMBS_UP
-    agreed = latest(log, ask, YES).index.difference(thumbs.index)
-    return pd.concat([thumbs, pd.Series(True, agreed)])
-
-
-def not_experts(log: pd.DataFrame, topic: str) -> pd.Index:
-    known = verdicts(applied(log), topic)
-    return known.index[~known]
-
-
-def labelled(pool: Pool, log: pd.DataFrame) -> Pool:
-    """The pool with the labels of the applied decisions, and with every do not contact, applied or not."""
-    if log.empty:
-        return pool
-    people, known = pool.people, applied(log)
-    answers = verdicts(known, VOLUNTEERING).map({True: "yes", False: "no"}).reindex(people.index)
-    volunteer = people["volunteer"].mask(answers.notna() & (people["volunteer"] != "yes"), answers)
-
-    topics = {person: cell.split("; ") for person, cell in people["expertise"].dropna().items()}
-    spelling = {ask_name(topic): topic for listed in topics.values() for topic in listed}
-    for topic in sorted(set(known["ask"]) - {VOLUNTEERING}):
-        for person, knows in verdicts(known, topic).items():
-            listed = topics.setdefault(person, [])
-            if not knows:
-                topics[person] = [other for other in listed if ask_name(other) != topic]
-            elif topic not in map(ask_name, listed):
-                listed.append(spelling.get(topic, topic))
-    expertise = pd.Series({person: "; ".join(listed) for person, listed in topics.items() if listed}, dtype="str")
-    return pool.labelled(
-        volunteer=volunteer,
-        expertise=expertise.reindex(people.index),
-        do_not_contact=people["do_not_contact"].mask(people.index.isin(blocked(log)), "yes"),
+def _log(db: sqlite3.Connection) -> list[Decision]:
+    rows = db.execute(
+        "SELECT id, batch, at, person_id, ask, status, note, rank, random, applied, undone FROM decisions ORDER BY id"
     )
-
-
-def summary(log: pd.DataFrame, ask: str) -> pd.DataFrame:
-    """By id: the status, its date, and every note on this ask."""
-    log = standing(log)
-    last = latest(log, ask)
-    noted = log[(log["note"] != "") & ((log["ask"] == ask_name(ask)) | (log["status"] == DO_NOT_CONTACT))]
-    columns = {
-        "outreach_status": last["status"],
-        "outreach_note": noted.groupby("person_id")["note"].agg(" | ".join),
-        "outreach_date": last["at"].map(local_date),
-    }
-    return pd.DataFrame(columns).astype("str").rename_axis("person_id")
-
-
-def local_date(at: str) -> str:
-    return datetime.fromisoformat(at).astimezone().date().isoformat()
+    return [
+        Decision(number, batch, datetime.fromisoformat(at), person, ask, Status(status), note, rank, *map(bool, flags))
+        for number, batch, at, person, ask, status, note, rank, *flags in rows
+    ]

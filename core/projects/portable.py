@@ -1,4 +1,4 @@
-"""What leaves a project: the whole of it as one file, or all that it holds on one person.
+"""A project outside its folder: as one file to download and open elsewhere, or as a passing copy to read from.
 
 A project file is a zip of `project.json` and the Parquet tables. Opening one reads those members as data and saves a
 new project from them: nothing is unpacked by name, and no database or cache is taken from it.
@@ -7,28 +7,40 @@ new project from them: nothing is unpacked by name, and no database or cache is 
 import io
 import json
 import secrets
+import shutil
 import sqlite3
+import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, BinaryIO
 
+import msgspec
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from core.errors import InputError
 from core.pool import FACTORS, Pool
-from core.projects import decisions, home, identity, records, tables
+from core.projects import collecting, formats, home, records, tables
 from core.projects.project import Project
 
 ENDING = "whotoask"
 MAX_BYTES = 4_000_000_000
 MAX_ROWS = 50_000_000
 _RECORDS = "project.json"
-_COPIED = ("decisions", "marks", "erased")
+_COPIED = ("decisions", "marks", "erased", "asks")
+_BROKEN = (
+    *(zipfile.BadZipFile, zlib.error, pa.ArrowException, msgspec.DecodeError, OSError, EOFError, RuntimeError),
+    *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
+)
 
 
 def download(project: Project) -> bytes:
+    """With any collection that has finished but is not yet added."""
+    collecting.take_in(project)
     buffer = io.BytesIO()
     with records.transaction(project.folder) as db, zipfile.ZipFile(buffer, "w") as archive:
         facts = records.values(db, "facts")
@@ -44,50 +56,64 @@ def download(project: Project) -> bytes:
 def upload(file: BinaryIO) -> Project:
     """A new project from a downloaded one. It never replaces a project that is already here."""
     project_id = secrets.token_hex(8)
-    try:
-        with zipfile.ZipFile(file) as archive:
-            _refuse_above(MAX_BYTES, sum(member.file_size for member in archive.infolist()), "bytes")
-            saved = json.loads(archive.read(_RECORDS))
-            records.check_format(saved["format"])
-            frames = {name: _table(archive, name) for name in tables.NAMES}
-        pool = Pool.of(**frames, **saved["choices"])
+    with home.drafting(project_id) as draft:
+        _unpack(file, draft)
+        draft.rename(home.free_name(draft.name))
+    return home.open_project(project_id)
+
+
+@contextmanager
+def borrowed(name: str) -> Iterator[Project]:
+    """A copy of the project file at this path, or of the saved project of this name. The original is only read."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy, file = Project(Path(folder)), Path(name)
+        if file.suffix.lower() == f".{ENDING}" and file.is_file():
+            with records.plain_errors(), file.open("rb") as stream:
+                _unpack(stream, copy)
+        else:
+            original = home.folder() / home.entry_called(name).id
+            with records.transaction(original) as db:
+                files = records.values(db, "facts")["tables"]
+                (copy.folder / records.FILE).write_bytes(db.serialize())
+                for table in files.items():
+                    shutil.copy(tables.path(original, *table), copy.folder)
+            formats.upgrade(copy)
+        yield copy
+
+
+def _unpack(file: BinaryIO, project: Project) -> None:
+    """Fill an empty folder in the file's own format, and then upgrade it like any other."""
+    with _whole_file(), zipfile.ZipFile(file) as archive:
+        _refuse_above(MAX_BYTES, sum(member.file_size for member in archive.infolist()), "bytes")
+        saved = json.loads(archive.read(_RECORDS))
+        records.check_format(saved["format"])
+        held = [
+            name
+            for name in Pool.of(pd.DataFrame()).tables()
+            if f"{name}.parquet" in archive.namelist() or name in tables.FIRST
+        ]
+        pool = Pool.of(**{name: _table(archive, name) for name in held}, **saved["choices"])
         _check(saved, pool)
-        with home.drafting(saved["name"], project_id) as draft:
-            draft.save_pool(pool)
-            with records.transaction(draft.folder, write=True) as db:
-                _restore(db, saved)
-            # Whatever the pages will ask of these decisions must work now.
-            draft.pool()
-            draft.log()["at"].map(decisions.local_date)
-    except (
-        *(zipfile.BadZipFile, zlib.error, pa.ArrowException, OSError, EOFError, RuntimeError),
-        *(LookupError, TypeError, ValueError, AttributeError, OverflowError),
-    ) as error:
+    with _whole_file():
+        formats.start(project, saved["name"], saved["format"])
+        project.people.save(pool)
+        with records.transaction(project.folder, write=True) as db:
+            _restore(db, saved)
+        formats.upgrade(project)
+        # The decisions are read with the asks and settings, so whatever the pages will need is tried now.
+        with records.transaction(project.folder) as db, _whole_file():
+            _ = project.decisions.read(db).lessons
+
+
+@contextmanager
+def _whole_file() -> Iterator[None]:
+    try:
+        yield
+    except _BROKEN as error:
         raise InputError(
             "This is not a whole Who to Ask project file. Download the project again, and open that file. "
             "To bring in a list of people, use the People page."
         ) from error
-    return home.open_project(project_id)
-
-
-def person_file(project: Project, person: str) -> bytes:
-    """All that is held on one person, as JSON."""
-    pool, log = project.stored_pool(), project.log()
-    people = pool.people[pool.people.index == person]
-    handles = [value for who in identity.identities(people).values() for _, value in who.contacts]
-    to_them = pool.links[pool.links["target"].isin(handles) & (pool.links["relation"] != "hashtag")]
-    parts = {
-        "details": people.dropna(axis="columns"),
-        "row_in_your_list": pool.own[pool.own.index == person],
-        "collected_accounts": pool.accounts[pool.accounts["person_id"] == person].drop(columns="person_id"),
-        "decisions": log.loc[log["person_id"] == person, ["at", "ask", "status", "note", "rank", "random", "undone"]],
-        "posts": pool.posts[pool.posts["person_id"] == person].drop(columns="person_id"),
-        "links": pool.links[pool.links["person_id"] == person].drop(columns="person_id"),
-        "account_descriptions": pool.targets[pool.targets["target"].isin(handles)],
-        "links_from_others": to_them.groupby(["network", "relation"]).size().reset_index(name="count"),
-    }
-    held = {name: json.loads(part.to_json(orient="records", date_format="iso")) for name, part in parts.items()}
-    return json.dumps({"person_id": person, **held}, indent=2, ensure_ascii=False).encode()
 
 
 def _table(archive: zipfile.ZipFile, name: str) -> pd.DataFrame:
@@ -108,6 +134,7 @@ def _check(saved: dict[str, Any], pool: Pool) -> None:
         pool.people.index.is_unique
         and not pool.people.index.hasnans
         and isinstance(saved["salt"], str)
+        and isinstance(saved["name"], str)
         and set(pool.evidence.values()) <= set(FACTORS)
         and set(pool.evidence) <= set(pool.own.columns)
         and all(isinstance(tag, str) for tags in pool.giveaways.values() for tag in tags)
@@ -118,8 +145,9 @@ def _check(saved: dict[str, Any], pool: Pool) -> None:
 def _restore(db: sqlite3.Connection, saved: dict[str, Any]) -> None:
     records.put(db, "facts", salt=saved["salt"])
     records.put(db, "settings", **saved["settings"])
+    present = {table for (table,) in db.execute("SELECT name FROM sqlite_master")}
     try:
-        for table in _COPIED:
+        for table in present.intersection(_COPIED):
             for row in saved[table]:
                 db.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
     except sqlite3.Error as error:

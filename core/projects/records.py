@@ -9,47 +9,33 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import pyarrow as pa
 
 from core.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 FILE = "project.sqlite"
-_SCHEMA = f"""
-    PRAGMA user_version = {FORMAT};
-    CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-    CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-    CREATE TABLE decisions (
-        id INTEGER PRIMARY KEY AUTOINCREMENT, batch TEXT NOT NULL, at TEXT NOT NULL,
-        person_id TEXT NOT NULL, ask TEXT NOT NULL, status TEXT NOT NULL, note TEXT NOT NULL,
-        rank INTEGER, random INTEGER NOT NULL,
-        applied INTEGER NOT NULL DEFAULT 0, undone INTEGER NOT NULL DEFAULT 0
-    );
-    -- Salted hashes by which a person with decisions is recognised under a new id.
-    CREATE TABLE marks (person_id TEXT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (person_id, mark));
-    CREATE TABLE erased (mark TEXT PRIMARY KEY);
-"""
-
-
-def start(folder: Path, name: str) -> None:
-    """Write the records of a new, empty project."""
-    (folder / FILE).touch(mode=0o600)
-    with closing(sqlite3.connect(folder / FILE)) as db:
-        db.executescript(f"BEGIN; {_SCHEMA}")
-        put(db, "facts", name=name, salt=secrets.token_hex(16), tables={}, choices={}, revision="", erasure="")
-        db.commit()
+_PATIENCE_SECONDS = 120
 
 
 @contextmanager
 def transaction(folder: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
     """All or nothing. Writers take turns, and none commits while somebody reads."""
     address = f"{(folder / FILE).as_uri()}?mode=rw"
-    with plain_errors(), closing(sqlite3.connect(address, timeout=120, isolation_level=None, uri=True)) as db:
+    with (
+        plain_errors(),
+        closing(sqlite3.connect(address, timeout=_PATIENCE_SECONDS, isolation_level=None, uri=True)) as db,
+    ):
         db.execute("PRAGMA secure_delete = ON")
         db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        check_format(db.execute("PRAGMA user_version").fetchone()[0])
+        check_format(format_of(db))
         yield db
         db.execute("COMMIT")
+
+
+def format_of(db: sqlite3.Connection) -> int:
+    return db.execute("PRAGMA user_version").fetchone()[0]
 
 
 def check_format(version: int) -> None:
@@ -62,7 +48,7 @@ def plain_errors() -> Iterator[None]:
     """Say what a failure of the disk or of a stored file means for the user."""
     try:
         yield
-    except (OSError, sqlite3.Error, pa.ArrowException, json.JSONDecodeError) as error:
+    except (OSError, sqlite3.Error, pa.ArrowException, json.JSONDecodeError, msgspec.DecodeError) as error:
         code = getattr(error, "sqlite_errorname", "") or errno.errorcode.get(getattr(error, "errno", 0), "")
         if code in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "ENOSPC", "EDQUOT", "EFBIG"):
             message = "The disk is full, so this change was not saved. Earlier work is safe. Free some space and retry."
@@ -85,6 +71,18 @@ def put(db: sqlite3.Connection, table: str, /, **named: Any) -> None:
     db.executemany(f"INSERT OR REPLACE INTO {table} VALUES (?, ?)", rows)
 
 
+def facts(folder: Path) -> dict[str, Any]:
+    """The project's name and salt, which tables are current, and marks that change with its contents."""
+    with transaction(folder) as db:
+        return values(db, "facts")
+
+
 def revise(db: sqlite3.Connection) -> None:
     """Tell every reader that the decisions have changed."""
     put(db, "facts", revision=secrets.token_hex(8))
+
+
+def apply_decisions(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM decisions WHERE undone")
+    db.execute("UPDATE decisions SET applied = 1 WHERE NOT applied")
+    revise(db)

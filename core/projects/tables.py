@@ -1,7 +1,6 @@
 """A pool as Parquet files that are named for their content, so a save never overwrites what is in use."""
 
 import hashlib
-import json
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,15 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from core.cache import digest
 from core.pool import Pool
 
-_BY_PERSON, BULK = ("people", "own"), ("posts", "links", "targets", "accounts")
-NAMES = (*_BY_PERSON, *BULK)
-
-
-def digest(*parts: Any) -> str:
-    """A short digest of JSON values."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+_BY_PERSON = ("people", "own")
+BULK = ("posts", "links", "targets", "accounts")
+FIRST = (*_BY_PERSON, *BULK)  # the tables that every format has
 
 
 def evidence_digest(pool: Pool, files: Mapping[str, str]) -> str:

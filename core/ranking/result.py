@@ -56,6 +56,10 @@ class Ranking:
         return np.ones(len(self.parts), bool) if self.left_out is None else ~self.left_out
 
     @property
+    def matching(self) -> np.ndarray:
+        return np.ones(len(self.parts), bool) if self.matches is None else self.matches
+
+    @property
     def everyone_known(self) -> bool:
         """With no candidate left, the labelled people are ranked instead."""
         return bool(self.known[self.listed].all())
@@ -67,29 +71,43 @@ def shortlist(
     gamma: float | None = None,
     include_known: bool = False,
     allowed: np.ndarray | None = None,
+    pinned: np.ndarray | None = None,
 ) -> pd.DataFrame:
     """The candidates, best first and ties by id, with `row`, `rank`, `score`, `tier` and `selected`.
 
-    Selected are the first `top` people who score at least `gamma`, among those who match and are `allowed`.
+    Those who are `pinned` are selected come what may. The rest of the `top` places go to the first people who score
+    at least `gamma`, among those who match and are `allowed`.
     """
-    rows = np.flatnonzero(ranking.listed & (~ranking.known | include_known | ranking.everyone_known))
+    if pinned is None:
+        pinned = np.zeros(len(ranking.parts), bool)
+    is_candidate = ~ranking.known | pinned | include_known | ranking.everyone_known
     scores = np.where(ranking.has_evidence, ranking.scores, np.nan)
+    rows = np.flatnonzero(ranking.listed & is_candidate)
     rows = rows[np.argsort(-scores[rows], kind="stable")]  # ids are sorted, and NaN sorts last
-    scores, scored = scores[rows], ranking.has_evidence[rows]
-    selected = scored & (scores >= (gamma or 0))
-    for mask in (ranking.matches, allowed):
-        if mask is not None:
-            selected &= mask[rows]
+
+    qualifies = (scores >= (gamma or 0)) & ranking.matching & ~pinned
+    if allowed is not None:
+        qualifies &= allowed
+    selected = qualifies[rows]
     if top is not None:
-        selected &= selected.cumsum() <= top
+        selected &= selected.cumsum() <= top - pinned[rows].sum()
+    selected |= pinned[rows]
+
     rank = pd.array(np.arange(1, len(rows) + 1), "Int64")
-    rank[~scored] = pd.NA
-    columns = {"row": rows, "rank": rank, "score": scores, "tier": tiers(scored), "selected": selected}
+    rank[~ranking.has_evidence[rows]] = pd.NA
+    columns = {"row": rows, "rank": rank, "score": scores[rows], "tier": tiers(scores[rows]), "selected": selected}
     return pd.DataFrame(columns, ranking.parts.index[rows])
 
 
-def tiers(scored: np.ndarray) -> pd.Categorical:
-    """The tier of each place in a ranked list, given which places have a score."""
-    share_ahead = np.arange(len(scored)) / max(scored.sum(), 1)
-    codes = np.searchsorted(list(TIERS), share_ahead, side="right")
-    return pd.Categorical.from_codes(codes, [*TIERS.values(), "No evidence"])
+def tiers(scores: np.ndarray) -> pd.Categorical:
+    """The tier of each score, given best first with NaN last. Equal scores share the tier of the last of them.
+
+    Where several people all score the same, their tier is "".
+    """
+    names = [*TIERS.values(), "No evidence", ""]
+    scored = scores[~np.isnan(scores)]
+    share_ahead = (np.searchsorted(-scored, -scored, side="right") - 1) / max(len(scored), 1)
+    codes = np.full(len(scores), names.index("No evidence"))
+    all_alike = len(scored) > 1 and scored[0] == scored[-1]
+    codes[: len(scored)] = names.index("") if all_alike else np.searchsorted(list(TIERS), share_ahead, side="right")
+    return pd.Categorical.from_codes(codes, names)

@@ -1,87 +1,22 @@
 """Can I trust this on my list?"""
 
-from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
 
-from core.evaluation import experts, groups, volunteers
-from core.evaluation.answer import Answer
-from core.evaluation.expert_studies import expert_studies
+from core.asks import Ask, Job, ShortList, Workspace, accuracy
 from core.evaluation.findings import Finding
-from core.evaluation.volunteer_studies import volunteer_studies
-from core.experts import DEFAULT, Labels, rank_topics
-from core.progress import Progress
-from core.ranking import shortlist
-from core.signals.search import search
-from core.volunteers import CAN_CONTACT, with_cause
-from core.volunteers.paper import PaperSettings
-from dashboard import analysis, charts, decisions, lines, state
-from dashboard.report import report
-from dashboard.text import plain
-from dashboard.widgets import heading, kept
+from core.projects import Project
+from dashboard.figures import charts, lines
+from dashboard.figures.report import report
+from dashboard.frame import state
+from dashboard.frame.text import plain
+from dashboard.frame.widgets import ask_field, bound, heading, setting
+
+PAPERS = {Job.VOLUNTEERS: "Song and others (2016)", Job.EXPERTS: "Xu, Zhou and Lawless (2017)"}
 
 
-class Job(NamedTuple):
-    """`selected` gives the present short list by candidate; `paper` says whose studies `studies` runs.
-
-    `wanted` is how many people the user means to ask, as they said on the ranking's own page.
-    """
-
-    answer: Answer
-    wanted: int
-    selected: Callable[[], pd.Series]
-    studies: Callable[[Progress], list[Finding]]
-    paper: str
-
-
-def volunteer_job() -> Job:
-    pool, signals, fit, settings = (
-        state.pool(),
-        analysis.signals(),
-        analysis.volunteers(),
-        analysis.volunteer_settings(),
-    )
-    cause, cut = state.setting("cause", "").strip(), state.setting("volunteers cut", {"top": CAN_CONTACT})
-
-    def selected() -> pd.Series:
-        match = analysis.staged("cause", cause, lambda _: search(signals, cause), disk=False) if cause else None
-        ranking = (with_cause(fit, match) if match else fit).ranking(signals, state.setting("alpha"))
-        return shortlist(ranking, cut.get("top"), cut.get("gamma"), allowed=~signals.organisation)["selected"]
-
-    check = partial(volunteers.first_answer, pool, signals, fit, settings, cause)
-    answer = analysis.staged("volunteers' accuracy", (state.labels_key(), settings.hidden, cause), check)
-    studies = partial(volunteer_studies, pool, signals, PaperSettings())
-    return Job(
-        answer, cut["top"] if "top" in cut else int(selected().sum()), selected, studies, "Song and others (2016)"
-    )
-
-
-def expert_job() -> Job:
-    signals, expertise = analysis.signals(), state.pool().people["expertise"]
-    top = state.setting("experts needed") or 10
-
-    def read(_progress: Progress) -> Labels:
-        return Labels.of(expertise, {topic: decisions.not_experts(topic) for topic in Labels.of(expertise).topics})
-
-    def selected() -> pd.Series:
-        topics = [ask.name for ask in answer.asks]
-        if not topics:
-            return pd.Series([], dtype=bool)
-        rank = partial(rank_topics, signals, labels, topics, DEFAULT)
-        return analysis.staged("experts selected", (key, top), lambda say: experts.selected(signals, rank(say), top))
-
-    key = state.labels_key()
-    labels = analysis.staged("all expert labels", key, read, disk=False)
-    answer = analysis.staged("experts' accuracy", key, partial(experts.first_answer, signals, labels, (), DEFAULT))
-    return Job(answer, top, selected, partial(expert_studies, signals, labels), "Xu, Zhou and Lawless (2017)")
-
-
-def show(finding: Finding, titled: bool = True) -> None:
-    if titled:
-        st.subheader(plain(finding.title), anchor=False)
+def show(finding: Finding) -> None:
     cells = finding.cells
     beside = len(finding.lines) > 0 and len(cells) > 0
     left, right = st.columns(2, gap="large") if beside else (st.container(width=760), st.container())
@@ -101,86 +36,106 @@ def show(finding: Finding, titled: bool = True) -> None:
         st.caption(plain(finding.missing))
 
 
-def group_tab(job: Job) -> list[Finding]:
-    pool = state.pool()
-    if state.setting("group by") not in pool.own:
-        state.remember("group by", None)
-    choose = partial(st.selectbox, options=pool.own.columns, index=None, placeholder="Choose a column", width=360)
-    column = kept(choose, "Compare who is selected, by", "group by", None)
-    if column is None:
+def group_columns(project: Project, workspace: Workspace) -> list[str]:
+    """The column that the user chose to compare by, if the list still has it."""
+    column = project.settings.current().group_by
+    return [column] if column is not None and column in workspace.pool.own else []
+
+
+def groups_tab(workspace: Workspace, short: ShortList) -> None:
+    project = state.project()
+    columns = group_columns(project, workspace)
+    bound(
+        partial(st.selectbox, options=workspace.pool.own.columns, index=None, placeholder="Choose a column", width=360),
+        "Compare who is selected, by",
+        "group-by",
+        next(iter(columns), None),
+        lambda column: project.settings.change(group_by=column),
+    )
+    if not columns:
         st.caption("Choose one of your columns to see whether the short list favours some groups over others.")
-        return []
-    if (selected := job.selected()).empty:
-        st.caption("There is no short list to compare yet.")
-        return []
-    finding = groups.group_rates(pool, selected, column)
-    show(finding, titled=False)
-    return [finding]
+    for finding in accuracy.who(workspace, short.rows["selected"], columns, names=False):
+        show(finding)
 
 
-def studies_tab(job: Job) -> list[Finding]:
-    """They run on request. Once asked for, they come from the cache until the list or its labels change."""
-    name, now = f"{job.answer.noun}' studies", f"{state.evidence_key()} {state.labels_key()}"
-    if state.setting(name) != now:
+def fields_tab(workspace: Workspace) -> None:
+    plain_ask = Ask(Job.EXPERTS, id="every field")
+    answer = workspace.slow("fields", workspace.labels_key, lambda _: accuracy.across_fields(workspace, plain_ask)[0])
+    st.caption("Apart from this ask: every field with five known experts, ranked with no filter and the usual sliders.")
+    if answer.measurable:
+        st.write(f"{answer.sentence(answer.top())} {answer.verdict()}")
+        show(answer.fields())
+    else:
+        st.info("No field on your list has five known experts yet.")
+
+
+def studies_tab(workspace: Workspace, job: Job) -> None:
+    """They run on request, and then come from the cache until the list or its labels change."""
+    if not accuracy.has_studies(workspace, job):
         slot = st.empty()
         with slot.container():
-            st.write(f"For analysts: rerun the experiments of {job.paper} on this list.")
+            st.write(f"For analysts: rerun the experiments of {PAPERS[job]} on this list.")
             st.caption("They take some minutes. Leave this page as it is until they finish.")
             if not st.button("Run the studies", icon=":material/science:"):
-                return []
+                return
         slot.empty()
-    analysis.progress_here()
-    findings = analysis.staged(name, state.labels_key(), job.studies)
-    state.remember(name, now)
-    for finding in findings:
+    state.progress_here()
+    for finding in accuracy.studies(workspace, job):
+        st.subheader(plain(finding.title), anchor=False)
         show(finding)
-    return findings
+
+
+def report_file(project: Project, ask: Ask) -> bytes:
+    """Made at the click, from the project as it is then."""
+    workspace = project.workspace()
+    short = workspace.shortlist(project.asks.current(ask))
+    answer, names = accuracy.answer(workspace, short), project.settings.current().report_names
+    who = accuracy.who(workspace, short.rows["selected"], group_columns(project, workspace), names)
+    studies = accuracy.studies(workspace, ask.job) if accuracy.has_studies(workspace, ask.job) else []
+    about = f"{short.ask.name} · {project.name}"
+    return report(answer, accuracy.supposed(answer, short), about, [accuracy.settings(workspace, short), *who], studies)
 
 
 def page() -> None:
-    people = state.pool().people
-    only_experts = people["expertise"].notna().any() and not (people["volunteer"] == "yes").any()
+    workspace, ask = state.workspace(), state.ask()
+    if not ask.can_rank:
+        st.info("This ask has no topic yet.")
+        st.page_link("views/experts.py", label="Type one on the Experts page", icon=":material/school:")
+        return
+    short = workspace.shortlist(ask)
+    answer = accuracy.answer(workspace, short)
+    top = accuracy.supposed(answer, short)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        choose = partial(st.segmented_control, options=list(JOBS), required=True)
-        name = kept(choose, "Ranking of", "accuracy of", "Experts" if only_experts else "Volunteers")
-        controls = st.container(horizontal=True, vertical_alignment="bottom")
-    job = JOBS[name]()
-    answer, top = job.answer, 0
+        if answer.measurable:
+            ask_field(st.number_input, "If I had asked", ask, "supposed", top, min_value=1, step=5, width=150)
+        st.space("stretch")
+        setting(st.toggle, "Names in the report", "report_names")
+        make, file = partial(report_file, state.project(), ask), f"accuracy-{ask.job}.html"
+        st.download_button(
+            "Download the report", make, file, "text/html", on_click="ignore", icon=":material/download:"
+        )
     if answer.measurable:
-        with controls:
-            ask = partial(st.number_input, min_value=1, step=5, width=150)
-            top = answer.top(kept(ask, "If I had asked", f"{name} asked", answer.top(job.wanted)))
         st.subheader(answer.sentence(top), anchor=False)
     if answer.doubt():
-        st.warning(answer.verdict(), icon=":material/warning:")
+        st.warning(plain(answer.verdict()), icon=":material/warning:")
     else:
         st.success(answer.verdict(), icon=":material/check_circle:")
     if state.is_sample():
         st.caption("The sample is made up, so these figures show how the page works and nothing more.")
     elif not answer.measurable:
-        st.caption(f"Mark your known {answer.noun} in your list, or record who says yes, and come back.")
+        st.caption(f"Mark your known {ask.job} in your list, or record who says yes, and come back.")
 
-    findings = answer.findings(top)
-    *first, by_group, studied = st.tabs([*(finding.title for finding in findings), "Groups", "Studies"])
-    for tab, finding in zip(first, findings, strict=True):
-        with tab:
-            show(finding, titled=False)
-    with by_group:
-        more = group_tab(job)
-    with studied:
-        studies = studies_tab(job)
-    with controls:
-        st.space("stretch")
-        if kept(st.toggle, "Names in the report", "report names", False):
-            more.append(groups.named(state.pool(), job.selected()))
-        about = state.project().name
-        make = partial(report, answer, top, about, more, studies)
-        file = f"accuracy-{answer.noun}.html"
-        st.download_button(
-            "Download the report", make, file, "text/html", on_click="ignore", icon=":material/download:"
-        )
+    views = {finding.title: partial(show, finding) for finding in answer.findings(top)}
+    views["Groups"] = partial(groups_tab, workspace, short)
+    views["Settings"] = partial(show, accuracy.settings(workspace, short))
+    if ask.job == Job.EXPERTS:
+        views["Field by field"] = partial(fields_tab, workspace)
+    views["Studies"] = partial(studies_tab, workspace, ask.job)
+    for tab, draw in zip(st.tabs(list(views), key="accuracy-tab", on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
 
 
-JOBS = {"Volunteers": volunteer_job, "Experts": expert_job}
 if heading("Can I trust this on my list?"):
     page()

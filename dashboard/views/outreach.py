@@ -1,65 +1,58 @@
 """Whom have I asked, and what came of it?"""
 
+from collections.abc import Callable
+
 import pandas as pd
-import plotly.graph_objects as go
 import streamlit as st
 
-from core.pool import IDENTIFIERS
-from core.projects import VOLUNTEERING, outreach, tables
-from core.projects import decisions as rules
-from core.ranking import export
-from core.wording import network_name
-from dashboard import charts, decisions, state
+from core.asks import Ask, Status, Workspace, exports, outreach
+from core.asks.decisions import STATUSES
+from core.asks.message import profiles, reachable
+from core.cache import digest
+from core.ranking.export import to_csv, to_xlsx
+from dashboard.frame import state
+from dashboard.frame.text import plain
+from dashboard.frame.widgets import setting, title
+from dashboard.outreach import decisions, message, person, progress, rates
 
-project, pool = state.project(), state.project().pool()
-log = rules.standing(project.log())
-names = pool.people["name"].fillna(pool.people.index.to_series()).to_dict()
-
-
-def remembered(
-    label: str, name: str, default: str, area: bool = False, help: str | None = None, placeholder: str = ""
-) -> str:
-    """A text box whose text is kept in the project."""
-    key = f"{project.id}-{name}"
-    st.session_state[key] = state.setting(name, default)
-    save = decisions.act(lambda: project.remember(name, st.session_state[key]))
-    if area:
-        return st.text_area(label, height=190, key=key, help=help, on_change=save)
-    return st.text_input(label, key=key, help=help, placeholder=placeholder, on_change=save)
+NOTE_ONLY = "note only"
+MOST_WAIT_DAYS = 3650
 
 
-def name_of(person: str) -> str:
-    return names.get(person, f"{person} (no longer on the list)")
+def people_table(workspace: Workspace, standings: pd.DataFrame) -> pd.DataFrame:
+    ids, pool = standings.index, workspace.everyone
+    names = workspace.names(ids)
+    open_to_contact = reachable(pool, ids.unique())
+    links = {each: next(iter(profiles(pool, each).values()), None) for each in open_to_contact}
+    contacts = pd.DataFrame(
+        {"Email": pool.people.loc[open_to_contact, "email"], "Profile": pd.Series(links, dtype="str")}
+    )
+    columns = {
+        "Name": names.where(ids.isin(pool.people.index), names + " (no longer on the list)"),
+        "Ask": standings["outreach_ask"],
+        "Status": standings["outreach_status"].fillna(NOTE_ONLY).str.capitalize(),
+        "Date": standings["outreach_date"],
+        "Rank then": standings["first_rank"],
+        **contacts.dropna(axis="columns", how="all").reindex(ids).to_dict("series"),
+        "Notes": standings["outreach_note"],
+    }
+    return pd.DataFrame(columns).sort_values(["Ask", "Rank then", "Name"])
 
 
-def choose_people(ask: str, summary: pd.DataFrame) -> list[str]:
-    """The table of people by status. Returns the ids that are ticked."""
-    opted_out = summary.index.isin(pool.people.index[pool.people["do_not_contact"] == "yes"])
-    status = summary["outreach_status"].fillna("note only").mask(opted_out, rules.DO_NOT_CONTACT)
-    counts = status.value_counts().reindex([*rules.STATUSES, "note only"]).dropna().astype(int)
-    labels = {f"{name.capitalize()} · {count}": name for name, count in counts.items()}
-    only = st.pills("Show only", labels, label_visibility="collapsed")
-    reachable = summary.index[~opted_out].intersection(pool.people.index)
-    links = {person: next(iter(outreach.profiles(pool, person).values()), None) for person in reachable}
-    contacts = pd.DataFrame({"Email": pool.people.loc[reachable, "email"], "Profile": pd.Series(links, dtype="str")})
-    table = pd.DataFrame(
-        {
-            "Name": summary.index.map(name_of),
-            "Status": status.str.capitalize(),
-            "Date": summary["outreach_date"],
-            "Rank then": outreach.first_ranks(log, ask).reindex(summary.index),
-            **contacts.dropna(axis="columns", how="all").reindex(summary.index).to_dict("series"),
-            "Notes": summary["outreach_note"],
-        }
-    ).sort_values(["Rank then", "Name"])
-    if only:
-        table = table[status[table.index] == labels[only]]
+def choose_people(table: pd.DataFrame, can_tick: bool) -> list[str]:
+    """Show the table, narrowed to one status if the user likes. Returns the ids that are ticked."""
+    counts = table["Status"].value_counts()
+    present = [status.capitalize() for status in (*STATUSES, NOTE_ONLY) if status.capitalize() in counts]
+    labels = {f"{status} · {counts[status]}": status for status in present}
+    if only := st.pills("Show only", labels, label_visibility="collapsed"):
+        table = table[table["Status"] == labels[only]]
     # Ticks are positions. A new key clears them, whenever the rows change or anything is recorded or undone.
-    seen = (list(table.index), log["batch"].tolist(), st.session_state.get("decided", 0))
-    ticked = st.dataframe(
+    seen = digest(state.project().id, state.ask().id, table.to_csv(), decisions.recorded())
+    key = f"asked-{seen}"
+    st.dataframe(
         table,
-        key=f"asked-{tables.digest(project.id, ask, seen)}",
-        on_select="rerun",
+        key=key,
+        on_select="rerun" if can_tick else "ignore",
         hide_index=True,
         placeholder="",
         column_config={
@@ -68,146 +61,101 @@ def choose_people(ask: str, summary: pd.DataFrame) -> list[str]:
         },
         alt="People and their statuses",
     )
-    return list(table.index[ticked.selection.rows])
+    return list(table.index[st.session_state[key]["selection"]["rows"]]) if can_tick else []
 
 
-def show_downloads(ask: str) -> None:
-    opted_out = pool.people.loc[pool.people["do_not_contact"] == "yes", ["name", *IDENTIFIERS, "do_not_contact"]]
-    opted_out = opted_out.dropna(axis="columns", how="all")
-    files = {
-        "Statuses for your CRM (CSV)": ("outreach.csv", lambda: export.to_csv(outreach.sheet(pool, log, ask))),
-        "Statuses (Excel)": ("outreach.xlsx", lambda: export.to_xlsx(outreach.sheet(pool, log, ask))),
+def show_downloads(workspace: Workspace, asks: list[Ask]) -> None:
+    """Each file is made at the click, from the project as it is then."""
+    project = state.project()
+
+    def statuses() -> pd.DataFrame:
+        return exports.statuses(project.workspace(), map(project.asks.current, asks))
+
+    files: dict[str, tuple[str, Callable[[], bytes]]] = {
+        "Statuses for your CRM (CSV)": ("outreach.csv", lambda: to_csv(statuses())),
+        "Statuses (Excel)": ("outreach.xlsx", lambda: to_xlsx(statuses())),
     }
-    if len(opted_out):
-        files["Do-not-contact list (CSV)"] = ("do-not-contact.csv", lambda: export.to_csv(opted_out.reset_index()))
+    if workspace.everyone.barred.any():
+        barred = "do-not-contact.csv", lambda: to_csv(exports.do_not_contact(project.workspace()))
+        files["Do-not-contact list (CSV)"] = barred
     with st.container(horizontal=True):
         for label, (name, make) in files.items():
             st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
 
 
-def show_message(ask: str, chosen: list[str]) -> None:
-    st.subheader("Write to them")
-    editor, preview = st.columns(2, gap="large")
-    with editor:
-        usual = (state.setting("cause") or "our work") if ask == VOLUNTEERING else ask
-        cause = remembered("What you are asking for help with", f"outreach cause: {ask}", usual)
-        subject = remembered("Subject", f"outreach subject: {ask}", outreach.SUBJECT)
-        fields = "{name}, {first name} and {cause} are filled in for each person."
-        message = remembered("Message", f"outreach message: {ask}", outreach.MESSAGE, area=True, help=fields)
-        why = "Every message ends by saying this, and how to opt out. What you type here is said to everyone."
-        blank = "Leave blank to name what you hold on each person"
-        source = remembered("Where their details came from", "outreach source", "", help=why, placeholder=blank)
-    with preview:
-        reachable = pool.people[pool.people.index.isin(chosen) & (pool.people["do_not_contact"] != "yes")].fillna("")
-        if reachable.empty:
-            st.info("Nobody here can be written to: they are marked do not contact, or have left the list.")
-            return
-        person = st.selectbox("To", [one for one in chosen if one in reachable.index], format_func=with_id)
-        name, email = reachable.loc[person, ["name", "email"]]
-        subject, body = (
-            outreach.fill(text, name, cause, source.strip() or outreach.source(pool, person))
-            for text in (subject, f"{message.rstrip()}\n\n{outreach.FOOTER}")
+def show_ask(workspace: Workspace, ask: Ask) -> None:
+    progress.show(workspace, ask)
+    table = people_table(workspace, outreach.standings(workspace, [ask])).drop(columns="Ask")
+    if table.empty:
+        st.info(
+            f"Nobody has a status on this ask yet. On the {ask.job.title()} page, choose people and record them as "
+            f"{Status.SHORTLISTED}. They then appear here, with a message ready to send."
         )
-        st.code(body, language=None, wrap_lines=True)
-        with st.container(horizontal=True):
-            if link := outreach.mail_link(email, subject, body):
-                st.link_button("Open in my mail program", link, icon=":material/mail:")
-            for network, profile in outreach.profiles(pool, person).items():
-                st.link_button(f"Open their {network_name(network)} profile", profile, icon=":material/open_in_new:")
-            sent = decisions.act(project.decide, ask, {person: None}, "contacted")
-            st.button("Mark as contacted", icon=":material/check:", on_click=sent)
-        no_email = "" if link else "There is no usable email address for this person. "
-        st.caption(f"{no_email}To copy the message, use the button in its corner. Who to Ask never sends anything.")
-
-
-def show_rates(ask: str) -> None:
-    st.subheader("What came of it")
-    rates = outreach.rates(log, ask)
-    if rates.empty:
-        st.info("Once you mark people as contacted and record their answers, you will see how often they say yes.")
         return
-    parts = (
-        ("Said yes, of those asked", "yes", "yes", "asked"),
-        ("Turned up, of those who said yes", "turn_up", "turned_up", "yes"),
-    )
-    for column, (title, name, part, whole) in zip(st.columns(2, gap="large"), parts, strict=True):
-        rate, low, high = (rates[f"{name}_{figure}"] for figure in ("rate", "low", "high"))
-        points = go.Scatter(
-            x=rate,
-            y=[f"{tier}: {row[part]:.0f} of {row[whole]:.0f}" for tier, row in rates.iterrows()],
-            error_x={"array": high - rate, "arrayminus": rate - low, "width": 5},
-            customdata=pd.concat([low, high], axis="columns"),
-            hovertemplate="%{x:.0%}, likely between %{customdata[0]:.0%} and %{customdata[1]:.0%}<extra></extra>",
-            mode="markers",
-            marker={"size": 11, "color": charts.TEAL},
-        )
-        figure = go.Figure(points).update_layout(height=60 + 42 * len(rates), margin={"t": 0, "b": 0, "l": 0, "r": 15})
-        figure.update_xaxes(range=[-0.03, 1.03], tickformat=".0%", showgrid=True, fixedrange=True)
-        figure.update_yaxes(range=[len(rates) - 0.5, -0.5], type="category", showgrid=False, fixedrange=True)
-        column.markdown(f"**{title}**")
-        column.plotly_chart(figure, key=name, config={"displayModeBar": False}, alt=f"{title}, by rank")
-    advice = "" if outreach.RANDOM in rates.index else " To measure the ranking's gain, mix in a few random people."
-    st.caption(
-        "Ranks are those that people had when you first chose them. Each line shows where the true rate is likely "
-        f"to lie (95% interval): where lines overlap a lot, it is too early to tell.{advice}"
-    )
-
-
-def with_id(person: str) -> str:
-    return name_of(person) if name_of(person).startswith(person) else f"{name_of(person)} · {person}"
-
-
-def show_lookup(ask: str) -> None:
-    st.subheader("Look up one person")
-    everyone = sorted({*names, *log["person_id"]})
-    person = st.selectbox(
-        "Record an answer or an opt-out, see their history, give them their data, or erase them",
-        everyone,
-        index=None,
-        format_func=with_id,
-        placeholder="Type a name",
-        key=f"lookup-{project.id}",
-    )
-    if person:
-        with st.container(border=True):
-            if person in pool.people.index:
-                unranked = pd.Series(float("nan"), [person])
-                decisions.thumbs(ask, unranked, key="lookup")
-                decisions.controls(ask, unranked, key="lookup")
-            decisions.person_panel(ask, person)
-
-
-with st.container(horizontal=True, vertical_alignment="center"):  # Beside the title, it never shifts the table.
-    st.title("Outreach", anchor=False, width="stretch")
-    decisions.rerank_button()
-st.caption("Whom have you asked, and what came of it?")
-asks = [VOLUNTEERING, *sorted(set(log["ask"]) - {VOLUNTEERING})]
-ask = VOLUNTEERING
-if len(asks) > 1:
-    ask = st.selectbox(
-        "Asked about",
-        asks,
-        index=0 if (log["ask"] == VOLUNTEERING).any() else 1,
-        format_func=lambda ask: "Volunteering" if ask == VOLUNTEERING else f"Experts on {ask}",
-        key=f"ask-{project.id}",
-        width=400,
-    )
-summary = project.from_log(outreach.progress, ask)
-if summary.empty:
-    st.info(
-        "Nobody has a status yet. On the Volunteers or Experts page, choose people and record them as shortlisted. "
-        "They then appear here, with a message ready to send."
-    )
-else:
-    ticked = choose_people(ask, summary)
-    if not ticked:
+    if ticked := choose_people(table, can_tick=True):
+        ranks = pd.Series(float("nan"), ticked, name="ticked")
+        decisions.thumbs(ask, ranks)
+        decisions.controls(ask, ranks)
+    else:
         st.caption("Tick people in the table to record what happened, or to write to them.")
-    unranked = pd.Series(float("nan"), ticked)
-    decisions.thumbs(ask, unranked)
-    decisions.controls(ask, unranked)
-    show_downloads(ask)
-    waiting = summary.index[summary["outreach_status"] == "shortlisted"]
-    show_message(ask, ticked or list(waiting) or list(summary.index))
-    show_rates(ask)
-if len(pool.people) or len(log):
-    show_lookup(ask)
+    decisions.undo_button(ask)
+    show_downloads(workspace, [ask])
+    message.show(workspace, ask, ticked or list(table.index))
+    rates.show(ask, workspace.decisions)
+
+
+def show_all_asks(workspace: Workspace) -> None:
+    asks = state.project().asks.by_name()
+    table = people_table(workspace, outreach.standings(workspace, asks))
+    if table.empty:
+        st.info("Nobody has a status on any ask yet.")
+        return
+    tallies = (outreach.Tally.of(ask, workspace.decisions) for ask in asks)
+    st.markdown("  \n".join(f"**{plain(ask.name)}:** {tally}" for ask, tally in zip(asks, tallies, strict=True)))
+    choose_people(table, can_tick=False)
+    show_downloads(workspace, asks)
+
+
+def show_lookup(workspace: Workspace, ask: Ask) -> None:
+    listed = workspace.everyone.people.index
+    names = workspace.names(listed.union([decision.person for decision in workspace.decisions.standing])).to_dict()
+    if not names:
+        return
+    st.subheader("Look up one person", anchor=False)
+    who = st.selectbox(
+        "Record an answer or an opt-out, see their history, give them their data, or erase them",
+        names,
+        index=None,
+        format_func=lambda each: message.with_id(names[each], each),
+        placeholder="Type a name",
+        key=f"lookup-{state.project().id}",
+    )
+    if who:
+        with st.container(border=True):
+            if who in listed:
+                ranks = pd.Series(float("nan"), [who], name="looked up")
+                decisions.thumbs(ask, ranks)
+                decisions.controls(ask, ranks)
+            person.history(who)
+            person.their_rights(who)
+
+
+def page() -> None:
+    with title("Outreach"):  # Beside the title, it never shifts the table.
+        decisions.rerank_button()
+    workspace, ask = state.workspace(), state.ask()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        views = ("This ask", "All asks")
+        view = st.segmented_control("Show", views, default=views[0], required=True, label_visibility="collapsed")
+        st.space("stretch")
+        with st.popover(f"Wait between asks: {workspace.decisions.wait_days:,} days", icon=":material/schedule:"):
+            label = "Days for which someone who was asked for anything is passed over"
+            setting(st.number_input, label, "wait_days", min_value=0, max_value=MOST_WAIT_DAYS, step=10)
+    if view == views[0]:
+        show_ask(workspace, ask)
+    else:
+        show_all_asks(workspace)
+    show_lookup(workspace, ask)
+
+
+page()

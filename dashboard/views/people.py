@@ -1,18 +1,21 @@
 """Who is on my list, and what do we know?"""
 
-from dataclasses import replace
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from core.pool import FACTORS, NETWORKS, Pool
 from core.pool.coverage import coverage
+from core.projects.importing import count_columns
 from core.readers import Report
-from core.readers.roles import GIVES_AWAY, guess_roles
+from core.readers.kinds import GIVES_AWAY
+from core.readers.roles import guess_roles
 from core.wording import counted, network_name
-from dashboard import collect, decisions, importing, state
-from dashboard.importing_tables import account_table, choose_roles, conflicts_table
-from dashboard.text import plain
+from dashboard.frame import state, widgets
+from dashboard.frame.text import plain
+from dashboard.people import collect, importing
+from dashboard.people.tables import account_table, choose_roles, conflicts_table
 
 _NEED_A_FILE = [network_name(network) for network in ("twitter", "linkedin", "facebook")]
 _PEOPLE_SHOWN = 1_000
@@ -27,24 +30,24 @@ def show_next_steps() -> None:
 
 
 def show_coverage(pool: Pool) -> None:
-    sources, unknown = state.cached("coverage", state.evidence_key(), lambda: coverage(pool), disk=False)
+    sources, unknown = state.workspace().quick("coverage", (), lambda _: coverage(pool))
     people = pool.people
     figures = {
         "People": len(people),
         "Known volunteers": (people["volunteer"] == "yes").sum(),
         "Known experts": people["expertise"].count(),
-        "Not to be contacted": (people["do_not_contact"] == "yes").sum(),
+        "Not to be contacted": pool.barred.sum(),
         "With no evidence yet": unknown,
     }
     for column, (label, count) in zip(st.columns(len(figures)), figures.items(), strict=True):
         column.metric(label, f"{count:,}")
-    ranked = state.pool().people
+    ranked = state.workspace().pool.people
     if unranked := len(people) - len(ranked):
         volunteers, experts = (ranked["volunteer"] == "yes").sum(), ranked["expertise"].count()
         left = [counted(n, f"known {noun}") for n, noun in ((volunteers, "volunteer"), (experts, "expert")) if n]
         st.caption(
-            f"The rankings leave out the {decisions.people(unranked)} whom your files mark do not contact. That leaves "
-            f"{decisions.people(len(ranked))}{', with ' if left else ''}{' and '.join(left)}."
+            f"The rankings leave out the {widgets.people(unranked)} whom your files mark do not contact. That leaves "
+            f"{widgets.people(len(ranked))}{', with ' if left else ''}{' and '.join(left)}."
             + " They learn only from people with evidence."
             * bool(unknown)
         )
@@ -70,9 +73,9 @@ def show_coverage(pool: Pool) -> None:
 
 
 def show_columns(pool: Pool) -> None:
-    chosen = state.setting("columns", {})
-    key = (state.evidence_key(), state.labels_key(), repr(chosen))
-    guessed, left_out = state.cached("roles", key, lambda: guess_roles(pool.own, chosen), disk=False)
+    project, workspace = state.project(), state.workspace()
+    chosen = project.settings.current().columns
+    guessed, left_out = workspace.quick("roles", (workspace.sheet_key, chosen), lambda _: guess_roles(pool.own, chosen))
     roles = {
         h: pool.evidence.get(h, "ignore")
         for h, role in guessed.items()
@@ -82,16 +85,10 @@ def show_columns(pool: Pool) -> None:
         st.write("Your list has no columns of its own. Job titles, skills, interests and tags would count as evidence.")
         return
 
-    def choose(choices: dict[str, str]) -> None:
-        stored = state.stored_pool()
-        evidence = {header: role for header, role in {**stored.evidence, **choices}.items() if role in FACTORS}
-        state.save_pool(replace(stored, evidence=evidence))
-        state.remember("columns", chosen | choices)
-
     st.caption("These help to rank people who have no social account. Every column is exported again, scored or not.")
     reasons = {header: left_out.get(header, GIVES_AWAY) for header, role in roles.items() if role == "ignore"}
     report = Report("", roles=roles, left_out=reasons)
-    choose_roles(pool.own, report, chosen, "own-column", choose, (*FACTORS, "ignore"), pool)
+    choose_roles(pool.own, report, chosen, "own-column", partial(count_columns, project), (*FACTORS, "ignore"), pool)
     if labels := [plain(header) for header, role in guessed.items() if role == "volunteer"]:
         st.caption(f"Read as who has volunteered, and so never scored: {', '.join(labels)}.")
 
@@ -110,18 +107,18 @@ def show_people(pool: Pool) -> None:
 
 
 def show_imports() -> None:
-    accounts = state.setting("imports", [])
+    accounts = state.project().settings.current().imports
     for account in accounts:
-        st.markdown(f"**{account['date']}**")
+        st.markdown(f"**{plain(account['date'])}**")
         account_table(account["reports"])
         if disputed := ", ".join(f"{column}: {count:,}" for column, count in account["conflicts"].items()):
-            st.caption(f"Conflicts, by column. {disputed}.")
+            st.caption(f"Conflicts, by column. {plain(disputed)}.")
     if not accounts:
         st.write("No file has been added to this project yet.")
 
 
-st.title("People")
-pool = state.project().pool()
+widgets.title("People")
+pool = state.workspace().everyone
 is_new = state.is_sample() or pool.people.empty
 banner = st.container()
 with st.expander("Bring your own list" if is_new else "Add people or files", is_new, icon=":material/upload:"):
@@ -133,7 +130,7 @@ if not importing.is_pending():
 if (conflicts := st.session_state.get(importing.DONE)) is not None:
     with banner:
         st.success(
-            f"Your list is ready, with {decisions.people(len(pool.people))} on it.", icon=":material/check_circle:"
+            f"Your list is ready, with {widgets.people(len(pool.people))} on it.", icon=":material/check_circle:"
         )
         show_next_steps()
 if importing.is_pending():

@@ -2,7 +2,11 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle, visit
+from benchmarks.browser import (
+    press,
+    settle,
+    visit,
+)
 from core.pool import Pool
 from core.projects import home as projects
 
@@ -23,11 +27,11 @@ def test_the_answer_the_groups_and_the_report(no_signal, app, tmp_path):
     visit(app, "Accuracy")
     expect(app.get_by_role("heading", name="of your 30 known volunteers")).to_be_visible()
     expect(app.get_by_test_id("stAlert").filter(has_text="no better than")).to_be_visible()
-    app.get_by_role("tab", name="Groups").click()
+    press(app, "Groups", "tab")
     app.get_by_role("combobox", name="Compare who is selected").click()
     app.get_by_role("option", name="img src").click()
     expect(app.get_by_text("holds 40 of 90 candidates")).to_be_visible()
-    app.get_by_role("tab", name="Studies").click()
+    press(app, "Studies", "tab")
     app.get_by_role("button", name="Run the studies").click()
     expect(app.get_by_text("finds nothing here")).to_be_visible()
     settle(app)
@@ -47,6 +51,9 @@ def only_experts(home):
     projects.note_opened(projects.create("Wells", Pool.of(people)).id)
 
 
-def test_a_list_with_only_known_experts_opens_on_them(only_experts, app):
+def test_an_expert_ask_is_judged_on_its_own_topic_and_then_field_by_field(only_experts, app):
+    visit(app, "Experts")
     visit(app, "Accuracy")
-    expect(app.get_by_role("radio", name="Experts")).to_be_checked()
+    expect(app.get_by_role("heading", name="of your 15 known experts")).to_be_visible()
+    press(app, "Field by field", "tab")
+    expect(app.get_by_text("every field with five known experts")).to_be_visible()

@@ -5,7 +5,11 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.browser import settle, visit
+from benchmarks.browser import (
+    press,
+    unfold,
+    visit,
+)
 from benchmarks.networks import serving
 from core.projects import home as projects
 
@@ -15,11 +19,6 @@ def networks(monkeypatch):
     with serving() as served:
         monkeypatch.setenv("WHOTOASK_BLUESKY_URL", f"http://127.0.0.1:{served.port}")
         yield served
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-    settle(page)
 
 
 def test_found_people_start_a_project_and_are_collected_stopped_resumed_and_deleted(networks, app):
@@ -55,17 +54,17 @@ def test_found_people_start_a_project_and_are_collected_stopped_resumed_and_dele
     visit(app, "Outreach")
     released.set()
     expect(app.get_by_text("The collection has finished.")).to_be_visible(timeout=30_000)
-    assert project.pool().posts["text"].tolist() == ["Pumps today"]
+    assert project.workspace().everyone.posts["text"].tolist() == ["Pumps today"]
     press(app, "Add the evidence")
     expect(app.get_by_text("The collection has finished.")).to_be_hidden()
-    assert sorted(project.pool().posts["text"]) == ["Pumps today", "Valves"]
+    assert sorted(project.workspace().everyone.posts["text"]) == ["Pumps today", "Valves"]
     assert not any("ida.test" in str(request.query) for request in networks.requests)
 
     visit(app, "People")
     expect(app.get_by_text("2 collected.")).to_be_visible()
-    press(app, "Delete collected evidence")
+    unfold(app, "Delete collected evidence")
     press(app, "Delete it")
     expect(app.get_by_role("button", name="Collect 2 accounts")).to_be_visible()
-    assert (len(project.pool().people), len(project.pool().posts)) == (2, 0)
+    assert (len(project.workspace().everyone.people), len(project.workspace().everyone.posts)) == (2, 0)
     assert not list(project.folder.rglob("*.jsonl"))
-    assert projects.open_project("sample").pool().people["bluesky"].isna().all()
+    assert projects.open_project("sample").workspace().everyone.people["bluesky"].isna().all()

@@ -15,8 +15,8 @@ def test_topics_with_labels_without_and_without_sense(app):
     expect(app.get_by_text("α borrows from the ticked ones")).to_be_visible()
 
     type_in(app, "Topic", "cybersecurity")
-    expect(app.get_by_role("slider", name="(α)")).to_be_disabled()
-    expect(app.get_by_text("Off until someone is marked").first).to_be_visible()
+    expect(app.get_by_role("slider", name="(α)")).to_be_hidden()
+    expect(app.get_by_text("off until someone is marked")).to_be_visible()
     terms = app.get_by_test_id("stCaptionContainer").filter(has_text="Also looking for")
     expect(terms).to_contain_text("password")
     app.get_by_role("button", name="Related terms").click()

@@ -6,7 +6,20 @@ import random
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.browser import download, settle, type_in, upload, visit
+from benchmarks.browser import (
+    click_row,
+    download,
+    fold,
+    press,
+    record,
+    redrawing,
+    save,
+    settle,
+    type_in,
+    unfold,
+    upload,
+    visit,
+)
 
 EXPERTS = ["Ada Okoro", "Bo Lindqvist", "Cy Mehta", "Di Alvarez", "Ed Tanaka", "Flo Mwangi"]
 WORK = [
@@ -25,7 +38,7 @@ def write_capture(file):
     headlines = [f"Water sanitation plan for district {n} https://example.org/{n}" for n in range(30)]
     accounts += [("AquaWire", "Water sanitation", headlines), ("Water News", "Breaking news", headlines)]
     accounts += [("Gus Once", "", ["Water sanitation matters"])]
-    accounts += [(f"Pat Other{n}", "Teacher", rng.sample(CHAT, 4)) for n in range(50)]
+    accounts += [(f"Pat Other{n}", "Teacher", rng.sample(CHAT, 4)) for n in range(500)]
     with file.open("w") as lines:
         for n, (name, bio, texts) in enumerate(accounts, 1):
             user = {"id": str(n), "username": f"user{n}", "name": name, "description": bio}
@@ -33,16 +46,11 @@ def write_capture(file):
             print(json.dumps({"data": posts, "includes": {"users": [user]}}), file=lines)
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-    settle(page)
-
-
 def short_list(page):
     return pd.read_csv(download(page, "as CSV"))["name"].tolist()
 
 
-def test_from_an_unlabelled_capture_to_a_draft(app, tmp_path):
+def test_from_an_unlabelled_capture_to_a_draft(app, server, tmp_path):
     write_capture(tmp_path / "capture.jsonl")
     upload(app, tmp_path / "capture.jsonl")
     visit(app, "Experts")
@@ -63,14 +71,22 @@ def test_from_an_unlabelled_capture_to_a_draft(app, tmp_path):
     assert sorted(left[:5]) == sorted(found[1:6])
     assert not {found[0], "AquaWire", "Water News"} & set(left)
 
-    app.reload()
+    press(app, "Knows it")
+    press(app, "Decide", "tab")
+    record(app, "Shortlisted")
+    click_row(app, 1)
+    record(app, "Do not contact")
+    press(app, "Re-rank")
+
+    server.restart(app)
     expect(app.get_by_label("Topic", exact=True)).to_have_value("water sanitation")
-    expect(card).to_have_text(left[0])
-    settle(app)
-    app.get_by_role("tab", name="Decide").click()
-    app.get_by_text("Shortlisted", exact=True).click()
-    press(app, "Record")
-    expect(app.get_by_role("button", name="Undo “shortlisted”")).to_be_visible()
+    assert left[0] in short_list(app)
+    unfold(app, "Export")
+    with redrawing(app):
+        app.get_by_test_id("stPopoverBody").get_by_text("Everyone", exact=True).click()
+    everyone = pd.read_csv(save(app, "as CSV"))["name"].tolist()
+    fold(app)
+    assert len(everyone) > 500 and left[1] not in everyone
     visit(app, "Outreach")
     draft = app.get_by_test_id("stCode").filter(has_text=f"Hello {left[0].split()[0]},")
     expect(draft).to_contain_text("water sanitation")

@@ -6,7 +6,12 @@ import zipfile
 from playwright.sync_api import expect
 
 import sample_data
-from benchmarks.browser import settle, visit
+from benchmarks.browser import (
+    press,
+    redrawing,
+    settle,
+    visit,
+)
 from core.projects import home as projects
 
 EXAMPLE = sample_data.FOLDER / "examples" / "crm_export.csv"
@@ -17,16 +22,11 @@ def upload(page, name, content):
     area.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-    settle(page)
-
-
 def use_as(page, header, label):
     page.get_by_role("combobox", name=f"Use {header} as").click()
     page.keyboard.type(label)
-    page.get_by_role("option", name=label).click()
-    settle(page)
+    with redrawing(page):
+        page.get_by_role("option", name=label).click()
 
 
 def opened():
@@ -41,10 +41,10 @@ def test_a_crm_export_becomes_a_project_that_takes_more_files(app):
     use_as(app, "Title", "Not scored")
     press(app, "Start a project with these people")
     expect(app.get_by_text("Your list is ready, with 300 people on it.")).to_be_visible()
-    pool = opened().pool()
+    pool = opened().workspace().everyone
     assert opened().name == "contacts"
     assert "Interests" in pool.evidence and "Title" not in pool.evidence
-    assert opened().setting("columns") == {"Title": "ignore"}
+    assert opened().settings.current().columns == {"Title": "ignore"}
 
     app.get_by_text("Add people or files").click()
     upload(app, "broken.xlsx", b"PK\x03\x04 cut short")
@@ -67,12 +67,14 @@ def test_a_crm_export_becomes_a_project_that_takes_more_files(app):
     expect(app.get_by_text("0 of them new")).to_be_visible()
     press(app, "Add to my list")
     expect(app.get_by_text("Your list is ready")).to_be_visible()
-    assert opened().pool().posts[["person_id", "text"]].to_numpy().tolist() == [["00002", "Planting trees today"]]
+    assert opened().workspace().everyone.posts[["person_id", "text"]].to_numpy().tolist() == [
+        ["00002", "Planting trees today"]
+    ]
     assert not [url for url in asked if "tracker" in url]
-    assert "wren" not in json.dumps(opened().setting("imports"))
+    assert "wren" not in json.dumps(opened().settings.current().imports)
 
     use_as(app, "Title", "Background")
-    assert opened().pool().evidence["Title"] == "demographics"
+    assert opened().workspace().everyone.evidence["Title"] == "demographics"
     press(app, "Find volunteers")
     expect(app).not_to_have_url(re.compile("people"))
 
@@ -90,7 +92,7 @@ def test_pasted_handles_and_a_pool_opened_from_its_path(app):
     app.get_by_role("button", name="Read it").click()
     expect(app.get_by_text("602 people")).to_be_visible()
     press(app, "Cancel")
-    assert len(opened().pool().people) == 2
+    assert len(opened().workspace().everyone.people) == 2
 
 
 def test_counts_say_whom_opt_outs_remove(app):

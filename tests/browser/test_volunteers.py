@@ -8,11 +8,16 @@ from benchmarks.browser import (
     card_name,
     click_row,
     download,
+    fold,
     nudge,
-    press_row,
+    pick,
+    press,
+    record,
+    redrawing,
     settle,
     table_names,
     type_in,
+    unfold,
     upload,
     visit,
 )
@@ -47,32 +52,22 @@ def test_sliders_move_the_list_but_not_the_selection(app):
 
 
 def test_a_decision_lands_only_on_the_people_picked_for_it(app):
-    def tick(row):
-        press_row(app, row, x=16)
-        settle(app)
-
-    def record(status):
-        app.get_by_text(status, exact=True).click()
-        app.get_by_role("button", name="Record").click()
-        settle(app)
-
     names = table_names(app)
     click_row(app, 0)
     for _ in range(2):
-        app.keyboard.press("ArrowDown")
-        app.wait_for_timeout(300)
-        settle(app)
+        with redrawing(app):
+            app.keyboard.press("ArrowDown")
     assert card_name(app) == names[2]
-    tick(0)
-    tick(1)
-    record("Said yes")
-    tick(3)
-    app.get_by_role("tab", name="Decide").click()
-    record("Said no")
+    click_row(app, 0, x=16)
+    click_row(app, 1, x=16)
+    record(app, "Said yes")
+    click_row(app, 3, x=16)
+    press(app, "Decide", "tab")
+    record(app, "Said no")
     statuses = pd.read_csv(download(app, "as CSV"))["outreach_status"].fillna("")
     assert statuses.tolist()[:5] == ["said yes", "said yes", "", "said no", ""]
 
-    app.get_by_role("button", name="Re-rank").click()
+    press(app, "Re-rank")
     expect(app.get_by_text("What moved")).to_be_visible()
     type_in(app, "Search", names[0].upper())
     expect(app.get_by_text("their answer is already known")).to_be_visible()
@@ -81,11 +76,11 @@ def test_a_decision_lands_only_on_the_people_picked_for_it(app):
 def test_a_switched_off_topic_is_kept_and_changes_the_ranking(app):
     before = pd.read_csv(download(app, "as CSV"))["score"]
     visit(app, "Topics")
-    app.get_by_label("Name", exact=True).first.fill("Good neighbours")
-    app.keyboard.press("Enter")
-    settle(app)
-    app.get_by_text("Counts in the volunteer ranking").first.click()
-    settle(app)
+    with redrawing(app):
+        app.get_by_label("Name", exact=True).first.fill("Good neighbours")
+        app.keyboard.press("Enter")
+    with redrawing(app):
+        app.get_by_text("Counts in this ask's ranking").first.click()
     app.reload()
     expect(app.get_by_label("Name", exact=True).first).to_have_value("Good neighbours")
     expect(app.get_by_text("(1 off)")).to_be_visible()
@@ -93,8 +88,8 @@ def test_a_switched_off_topic_is_kept_and_changes_the_ranking(app):
     assert not before.equals(pd.read_csv(download(app, "as CSV"))["score"])
 
 
-def test_hostile_text_stays_text_from_upload_to_download(app, tmp_path):
-    trap, asked = f"{app.url}trap", []
+def test_hostile_text_stays_text_from_upload_to_download(app, server, tmp_path):
+    trap, asked = f"{server.address}/trap", []
     app.on("request", lambda request: asked.append(request.url))
     hostile = f"![x]({trap}) <img src='{trap}'> <a href='{trap}'>c</a> **d**"
     ids = [str(number) for number in range(12)]
@@ -107,17 +102,18 @@ def test_hostile_text_stays_text_from_upload_to_download(app, tmp_path):
     visit(app, "Volunteers")
     assert card_name(app) == hostile
     type_in(app, "I can contact", "5")
+    unfold(app, "Edit")
+    type_in(app, "Name of this ask", f"]![x]({trap})")
+    fold(app)
     for tab in ("Details", "Decide", "Why", "What counts", "Short list"):
-        app.get_by_role("tab", name=tab).click()
-        settle(app)
+        press(app, tab, "tab")
         assert not app.locator("img[src*='trap'], a[*|href*='trap']").count()
     assert trap not in asked
     assert set(pd.read_csv(download(app, "as CSV"))[hostile]) == {"'=1+1"}
     assert set(pd.read_excel(download(app, "as Excel"), engine="calamine")[hostile]) == {"=1+1"}
 
     click_row(app, 1)
-    app.get_by_role("combobox", name="Project").click()
-    app.get_by_role("option", name="Sample").click()
+    pick(app, "Project", "Sample")
     expect(app.get_by_text("Fictional sample")).to_be_visible()
     settle(app)
     assert card_name(app) == table_names(app)[0]

@@ -11,6 +11,7 @@ import pytest
 from cli.main import main
 from core import projects
 from core.collectors import evidence
+from core.projects import rights
 from core.readers import assemble, find, read_pool
 
 SHEET = """Contact ID,Full name,City,Job title,Bsky handle,Volunteer,Do Not Email
@@ -127,7 +128,7 @@ def test_a_users_own_column_called_collected_does_not_mark_their_rows(sheet):
 
 
 def test_someone_erased_in_a_project_is_not_looked_up(sheet, command, networks):
-    projects.create("List", read_pool(sheet).pool).erase("008")
+    rights.erase(projects.create("List", read_pool(sheet).pool), "008")
     command(sheet, sheet.parent / "pool")
     assert not [request for request in networks.requests if "jo.test" in str(request.query)]
 

@@ -10,6 +10,7 @@ from core.collectors.accounts import Account, Post, Profile, Result
 from core.collectors.discover import add_picked, discover
 from core.errors import InputError
 from core.pool import Pool, merge
+from core.projects import rights
 
 LIST = {"name": "Well diggers", "description": "Pumps", "creator": "org.test"}
 
@@ -50,9 +51,9 @@ def test_collecting_adds_to_what_was_imported_and_deleting_gives_it_back(importe
 def test_deleting_leaves_a_later_import_after_a_save_and_an_erasure(imported, collect):
     later = Pool.of(imported.people[[]], links=links(("2", "follows", "later.test")))
     project = projects.create("List", merge(collect(imported), later).pool)
-    assert sorted(evidence.delete(project.stored_pool()).links["target"]) == ["later.test", "old.test", "org.test"]
-    project.erase("2")
-    assert sorted(evidence.delete(project.stored_pool()).links["target"]) == ["old.test", "org.test"]
+    assert sorted(evidence.delete(project.people.current()).links["target"]) == ["later.test", "old.test", "org.test"]
+    rights.erase(project, "2")
+    assert sorted(evidence.delete(project.people.current()).links["target"]) == ["old.test", "org.test"]
 
 
 def test_a_later_import_of_what_was_collected_is_the_users_own(imported, collect):

@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 import sample_data
 from cli.main import app
 from core.evaluation import expert_studies as studies
-from core.evaluation.experts import first_answer
-from core.experts import Labels
+from core.evaluation import experts
+from core.experts import Labels, rank_topics
 from core.pool import Pool
 from core.signals import build_signals
 
@@ -33,6 +33,10 @@ def guild():
 @pytest.fixture(autouse=True)
 def quick(monkeypatch):
     monkeypatch.setattr(studies, "TOPIC_COUNTS", (3, 4))
+
+
+def first_answer(signals, labels):
+    return experts.answer(signals, labels, rank_topics(signals, labels), np.ones(PEOPLE, bool))
 
 
 def test_studies_find_what_there_is_and_say_what_is_missing(guild):

@@ -10,14 +10,14 @@ from typer.testing import CliRunner
 
 import sample_data
 from cli.main import app
+from core.asks import Ask, Job, Workspace, accuracy
 from core.evaluation import volunteer_studies as studies
-from core.evaluation.volunteers import first_answer
 from core.pool import Pool
 from core.signals import build_signals
 from core.volunteers import Settings, fit_volunteers
 from core.volunteers.paper import PaperSettings, learners
 from core.volunteers.paper.cleaning import without_experience
-from dashboard.report import report
+from dashboard.figures.report import report
 
 QUICK = PaperSettings(topic_counts=(3,))
 
@@ -33,7 +33,8 @@ def quick(monkeypatch):
 
 
 def answer_for(pool, signals):
-    return first_answer(pool, signals, fit_volunteers(pool, signals, Settings()), Settings())
+    workspace = Workspace.unsaved(pool, signals)
+    return accuracy.answer(workspace, workspace.shortlist(Ask(Job.VOLUNTEERS, include_organisations=True)))
 
 
 def evaluate(*words):

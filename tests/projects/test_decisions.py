@@ -1,22 +1,32 @@
-from datetime import UTC, datetime, timedelta
-from urllib.parse import parse_qs, urlsplit
+from dataclasses import replace
+from datetime import timedelta
 
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
 from core import projects
+from core.asks import Ask, Job, Status, exports, outreach
+from core.asks.teaching import not_experts
 from core.errors import InputError
 from core.pool import Pool
-from core.projects import VOLUNTEERING, decisions, outreach
+
+HELP = Ask(Job.VOLUNTEERS, id="help")
+RIVER = Ask(Job.VOLUNTEERS, "river clean-up", id="river")
+WATER = Ask(Job.EXPERTS, "WATER ", id="water")
 
 
-def statuses(project, ask=VOLUNTEERING):
-    return decisions.summary(project.log(), ask)["outreach_status"].dropna().to_dict()
+def statuses(project, ask=HELP):
+    return {person: last.status for person, last in project.decisions.current().statuses(ask).items()}
 
 
 def labels(project, column):
-    return project.pool().people[column].dropna().to_dict()
+    return project.workspace().everyone.people[column].dropna().to_dict()
+
+
+def passed_over(project, ask, days_later=0):
+    decisions = project.decisions.current()
+    return sorted(replace(decisions, now=decisions.now + timedelta(days_later)).passed_over(ask))
 
 
 def renumbered(club, **ids):
@@ -24,128 +34,157 @@ def renumbered(club, **ids):
 
 
 def test_answers_become_labels_only_at_a_rerank(project):
-    keys = project.evidence_key(), project.labels_key()
+    before = project.workspace()
     for person, status in {"007": "said no", "b": "said yes", "c": "said no", "z-991": "no reply"}.items():
-        project.decide(VOLUNTEERING, {person: 1}, status)
-    assert labels(project, "volunteer") == {"007": "yes"} and project.labels_key() == keys[1]
-    assert decisions.waiting(project.log()) == 4 and decisions.skipped(project.log(), VOLUNTEERING).empty
-    project.apply_decisions()
+        project.decisions.record(HELP, {person: 1}, status)
+    assert labels(project, "volunteer") == {"007": "yes"} and project.workspace().labels_key == before.labels_key
+    assert project.decisions.current().unapplied == 4 and passed_over(project, HELP) == []
+    project.decisions.apply()
+    after = project.workspace()
     assert labels(project, "volunteer") == {"007": "yes", "b": "yes", "c": "no"}
-    assert project.evidence_key() == keys[0] and project.labels_key() != keys[1]
-    assert decisions.waiting(project.log()) == 0
+    assert after.evidence_key == before.evidence_key and after.labels_key != before.labels_key
+    assert after.decisions.unapplied == 0
 
 
 def test_undo_restores_the_status_at_once_and_the_label_at_a_rerank(project):
-    project.decide(VOLUNTEERING, {"b": 1}, "contacted")
-    project.decide(VOLUNTEERING, {"b": 1}, "said yes")
-    project.apply_decisions()
-    project.undo(project.log()["id"].tail(1))
+    project.decisions.record(HELP, {"b": 1}, "contacted")
+    project.decisions.record(HELP, {"b": 1}, "said yes")
+    project.decisions.apply()
+    project.decisions.undo([project.decisions.current().log[-1].id])
     assert statuses(project) == {"b": "contacted"} and "b" in labels(project, "volunteer")
-    assert decisions.waiting(project.log()) == 1
-    project.apply_decisions()
+    assert project.decisions.current().unapplied == 1
+    project.decisions.apply()
     assert "b" not in labels(project, "volunteer")
 
 
+def test_a_yes_to_any_ask_makes_a_volunteer(project):
+    project.decisions.record(HELP, {"b": 1}, "said yes")
+    project.decisions.record(RIVER, {"b": 1, "c": 2}, "said no")
+    project.decisions.apply()
+    assert labels(project, "volunteer") == {"007": "yes", "b": "yes", "c": "no"}
+
+
 def test_thumbs_label_one_topic(project):
-    project.decide("WATER ", {"b": 1}, decisions.THUMBS_UP)
-    project.decide("water", {"007": 2}, decisions.THUMBS_DOWN)
-    project.decide("water", {"b": 1, "z-991": 3}, "said no")
-    project.decide("soil", {"c": 1}, "said yes")
-    project.apply_decisions()
-    assert labels(project, "expertise") == {"007": "Law", "b": "Water", "c": "soil"}
-    assert list(decisions.not_experts(project.log(), "Water")) == ["007"]
+    project.decisions.record(WATER, {"b": 1}, Status.KNOWS)
+    project.decisions.record(WATER, {"007": 2}, Status.DOES_NOT_KNOW)
+    project.decisions.record(WATER, {"b": 1, "z-991": 3}, "said no")
+    project.decisions.record(Ask(Job.EXPERTS, "soil; clay"), {"c": 1}, "said yes")
+    project.decisions.apply()
+    assert labels(project, "expertise") == {"007": "Law", "b": "Water", "c": "soil, clay"}
+    assert not_experts(project.decisions.current())["WATER"] == ["007"]
     assert labels(project, "volunteer") == {"007": "yes"} and statuses(project) == {}
 
 
-def test_do_not_contact_covers_every_ask_at_once_and_outlasts_later_statuses(project):
-    key = project.evidence_key()
-    project.decide("water", {"b": 1}, "do not contact")
-    project.decide(VOLUNTEERING, {"b": 1}, "shortlisted")
+def test_a_thumb_stands_in_for_a_status_and_a_thumbs_down_ends_a_shortlisting(project):
+    project.decisions.record(WATER, dict.fromkeys(["007", "b", "c"]), Status.KNOWS)
+    project.decisions.record(WATER, {"b": None, "z-991": None}, "shortlisted")
+    project.decisions.record(WATER, {"b": None}, Status.DOES_NOT_KNOW)
+    project.decisions.record(WATER, {"c": None}, "contacted")
+    assert statuses(project, WATER) == {
+        "007": "shortlisted",
+        "b": "not a fit",
+        "c": "contacted",
+        "z-991": "shortlisted",
+    }
+
+
+def test_do_not_contact_covers_every_ask_at_once_and_outlasts_later_statuses_and_its_ask(project):
+    key = project.workspace().evidence_key
+    project.decisions.record(WATER, {"b": 1}, "do not contact")
+    project.decisions.record(WATER, {"c": 1}, "contacted")
+    project.decisions.record(HELP, {"b": 1}, "shortlisted")
+    project.asks.delete(WATER)
     assert statuses(project) == {"b": "do not contact"} and labels(project, "do_not_contact") == {"b": "yes"}
-    assert list(decisions.skipped(project.log(), "law")) == ["b"] and project.evidence_key() == key
-    assert outreach.sheet(project.pool(), project.log(), VOLUNTEERING).empty
-    project.undo(project.log()["id"].head(1))
+    assert project.workspace().evidence_key == key and exports.statuses(project.workspace(), [HELP]).empty
+    opt_out, _ = project.decisions.current().log
+    project.decisions.undo([opt_out.id])
     assert labels(project, "do_not_contact") == {}
 
 
 @pytest.mark.parametrize(("days", "expected"), [(0, ["007", "b", "c"]), (31, ["b", "c"]), (91, ["c"])])
 def test_people_come_back_in_time(project, days, expected):
-    project.decide(VOLUNTEERING, {"007": 1}, "later")
-    project.decide("water", {"b": 1, "z-991": 2}, "contacted")
-    project.decide(VOLUNTEERING, {"c": 1}, "not a fit")
-    project.decide(VOLUNTEERING, {"z-991": 1}, "shortlisted")
-    project.apply_decisions()
-    assert sorted(decisions.skipped(project.log(), VOLUNTEERING, datetime.now(UTC) + timedelta(days))) == expected
+    project.decisions.record(HELP, {"007": 1}, "later")
+    project.decisions.record(WATER, {"b": 1, "z-991": 2}, "contacted")
+    project.decisions.record(HELP, {"c": 1}, "not a fit")
+    project.decisions.record(HELP, {"z-991": 1}, "shortlisted")
+    project.decisions.apply()
+    assert passed_over(project, HELP, days) == expected
+
+
+def test_an_answer_is_final_on_its_own_ask_and_only_starts_a_wait_on_others(project):
+    project.decisions.record(HELP, {"b": 1}, "said yes")
+    project.decisions.record(HELP, {"c": 1}, "said no")
+    assert passed_over(project, RIVER) == ["b", "c"]
+    project.decisions.apply()
+    project.settings.change(wait_days=14)
+    assert passed_over(project, RIVER, 13) == ["b", "c"] and passed_over(project, RIVER, 15) == []
+    assert passed_over(project, HELP, 400) == ["b", "c"]
+
+
+def test_marking_as_contacted_never_repeats_or_overwrites_an_answer(project):
+    project.decisions.record(HELP, {"b": 1}, "said yes")
+    for person in ("b", "c", "c"):
+        project.decisions.mark_contacted(HELP, person)
+    assert statuses(project) == {"b": "said yes", "c": "contacted"} and len(project.decisions.current().log) == 2
 
 
 def test_a_decision_on_a_stranger_records_nothing(project):
     with pytest.raises(InputError, match="no longer on the list"):
-        project.decide(VOLUNTEERING, {"b": 1, "nobody": 2}, "contacted")
-    assert project.log().empty
+        project.decisions.record(HELP, {"b": 1, "nobody": 2}, "contacted")
+    assert project.decisions.current().log == []
 
 
 def test_decisions_follow_people_whose_ids_are_swapped(project, club):
-    project.decide(VOLUNTEERING, {"b": 1}, "do not contact")
-    project.decide(VOLUNTEERING, {"c": 1}, "contacted")
-    project.save_pool(renumbered(club, b="c", c="b"))
+    project.decisions.record(HELP, {"b": 1}, "do not contact")
+    project.decisions.record(HELP, {"c": 1}, "contacted")
+    project.people.save(renumbered(club, b="c", c="b"))
     assert statuses(project) == {"c": "do not contact", "b": "contacted"}
-    assert sorted(decisions.skipped(project.log(), VOLUNTEERING)) == ["b", "c"]
+    assert passed_over(project, HELP) == ["b"]
 
 
 def test_decisions_wait_for_somebody_who_left_and_do_not_pass_with_their_id(project, club):
-    project.decide(VOLUNTEERING, {"b": 1}, "do not contact")
-    project.save_pool(renumbered(club.without(["b"]), c="b"))
+    project.decisions.record(HELP, {"b": 1}, "do not contact")
+    project.people.save(renumbered(club.without(["b"]), c="b"))
     assert labels(project, "do_not_contact") == {}
-    project.save_pool(renumbered(club, b="new"))
+    project.people.save(renumbered(club, b="new"))
     assert labels(project, "do_not_contact") == {"new": "yes"}
 
 
 def test_decisions_do_not_pass_to_somebody_who_shares_the_address(club):
     couple = Pool.of(club.people.replace("bo@example.org", "ann@example.org"))
     project = projects.create("Couple", couple)
-    project.decide(VOLUNTEERING, {"b": 1}, "said no")
-    project.save_pool(couple.without(["b"]))
+    project.decisions.record(HELP, {"b": 1}, "said no")
+    project.people.save(couple.without(["b"]))
     assert statuses(project) == {"b": "said no"}
 
 
-def test_the_sheet_has_statuses_and_notes_beside_the_users_columns(project):
-    project.decide(VOLUNTEERING, {"007": 1}, "contacted", "rang")
-    project.decide(VOLUNTEERING, {"007": None}, decisions.NOTE, "rang again")
-    (row,) = outreach.sheet(project.pool(), project.log(), VOLUNTEERING).to_dict("records")
-    expected = {"person_id": "007", "outreach_status": "contacted", "outreach_note": "rang | rang again"}
-    assert row.items() >= (expected | {"ward": "North"}).items()
+def test_the_statuses_file_names_each_ask_beside_the_users_columns(project):
+    project.decisions.record(HELP, {"007": 1}, "contacted", "rang")
+    project.decisions.record(HELP, {"007": None}, Status.NOTE, "rang again")
+    project.decisions.record(RIVER, {"007": 1}, "said yes")
+    table = exports.statuses(project.workspace(), project.asks.by_name()).fillna("")
+    assert table[["person_id", "outreach_ask", "outreach_status", "outreach_note", "ward"]].to_numpy().tolist() == [
+        ["007", "river clean-up", "said yes", "", "North"],
+        ["007", "Volunteering", "contacted", "rang | rang again", "North"],
+    ]
 
 
-def test_rates_by_first_rank_agree_with_scipy():
+def test_rates_by_first_rank_and_the_tally():
     ids = pd.Index([f"p{n:02}" for n in range(30)])
     project = projects.create("Thirty", Pool.of(pd.DataFrame(index=ids)))
-    assert outreach.rates(project.log(), VOLUNTEERING).empty
-    project.decide(VOLUNTEERING, dict(zip(ids[:12], range(1, 13), strict=True)), "shortlisted")
-    picked = outreach.draw(ids, project.log(), VOLUNTEERING, 5, seed=1)
-    assert len(picked.difference(ids[:12])) == 5
-    project.decide(VOLUNTEERING, dict.fromkeys(picked, 20), "shortlisted", random=True)
-    project.decide(VOLUNTEERING, dict.fromkeys([*ids[:12], *picked], 500), "contacted")
-    project.decide(VOLUNTEERING, dict.fromkeys(ids[:3]), "said yes")
-    project.decide(VOLUNTEERING, dict.fromkeys(ids[3:4]), "turned up")
-    rates = outreach.rates(project.log(), VOLUNTEERING)
+    record = project.decisions.record
+    assert outreach.rates(HELP, project.decisions.current()).empty
+    record(HELP, dict(zip(ids[:12], range(1, 13), strict=True)), "shortlisted")
+    record(HELP, dict.fromkeys(ids[20:25], 20), "shortlisted", random=True)
+    record(HELP, dict.fromkeys([*ids[:12], *ids[20:25]], 500), "contacted")
+    record(HELP, dict.fromkeys(ids[:3]), "said yes")
+    record(HELP, dict.fromkeys(ids[3:4]), "turned up")
+    record(HELP, dict.fromkeys(ids[4:6]), "no reply")
+    decisions = project.decisions.current()
+    assert str(outreach.Tally.of(replace(HELP, target=12), decisions)) == "4 of 12 said yes, 11 waiting"
+    rates = outreach.rates(HELP, decisions)
     assert rates["asked"].to_dict() == {"Ranks 1–10": 10, "Ranks 11–40": 2, "Picked at random": 5}
     for name, yes, out_of in (("yes", 4, 10), ("turn_up", 1, 4)):
         found = rates.loc["Ranks 1–10", [f"{name}_rate", f"{name}_low", f"{name}_high"]].tolist()
         assert found == pytest.approx([yes / out_of, *binomtest(yes, out_of).proportion_ci(method="wilson")])
     assert pd.isna(rates.at["Picked at random", "turn_up_rate"])
-
-
-@pytest.mark.parametrize(
-    ("name", "first"),
-    [("Ann Aalto", "Ann"), ("Aalto, Ann", "Ann"), ("Dr. Ann Aalto", "Ann"), ("Ann Aalto, PhD", "Ann"), ("", "there")],
-)
-def test_first_names(name, first):
-    assert outreach.fill("Hi {First name}", name, "", "") == f"Hi {first}"
-
-
-def test_names_and_addresses_stay_text_in_a_message():
-    body = outreach.fill("{name}: {cause} {other} {", "{cause}&cc=x", "soup", "")
-    assert body == "{cause}&cc=x: soup {other} {"
-    link = urlsplit(outreach.mail_link("a+b@example.org", "Two\nlines", f"{body}\nBye"))
-    assert parse_qs(link.query) == {"subject": ["Two lines"], "body": [f"{body}\r\nBye"]}
-    assert outreach.mail_link("a@example.org?bcc=b@example.org", "", "") is None

@@ -4,15 +4,19 @@ from dataclasses import replace
 import pytest
 
 from core import projects
+from core.asks import Ask, Condition, Job
 from core.pool import Pool
-from core.projects import VOLUNTEERING, portable
+from core.projects import portable, rights
+
+HELP = Ask(Job.VOLUNTEERS, id="help")
+WATER = Ask(Job.EXPERTS, "Water", id="water")
 
 ZELDA = ("z-991", "zelda", "zq@example.org", "zquill'", "zquill.", "/zquill", "axolotl", "theremin", "marsh", "shy")
 
 
 def test_all_that_is_held_on_one_person(project):
-    project.decide("water", {"z-991": 3, "b": 4}, "later", "shy")
-    held = json.loads(portable.person_file(project, "z-991"))
+    project.decisions.record(WATER, {"z-991": 3, "b": 4}, "later", "shy")
+    held = json.loads(rights.person_file(project, "z-991"))
     assert held["details"][0]["email"] == "zq@example.org" and held["row_in_your_list"][0]["ward"] == "Marsh End"
     assert [post["text"] for post in held["posts"]] == ["My theremin arrived"]
     assert [(row["note"], row["rank"]) for row in held["decisions"]] == [("shy", 3)]
@@ -22,73 +26,83 @@ def test_all_that_is_held_on_one_person(project):
 
 
 def test_nothing_stored_holds_an_erased_persons_text(project, home_folder, decoded):
-    project.decide(VOLUNTEERING, {"z-991": 1}, "said no", "shy")
-    project.decide(VOLUNTEERING, {"b": 2}, "later", "Ask Zelda Quill first")
-    project.remember("last import", {"notes": ["Row 4: zq@example.org was repaired"]})
-    project.cache.get("signals", 1, lambda: project.pool().posts["text"].tolist())
+    project.decisions.record(HELP, {"z-991": 1}, "said no", "shy")
+    project.decisions.record(HELP, {"b": 2}, "later", "Ask Zelda Quill first")
+    project.settings.change(imports=[{"notes": ["Row 4: zq@example.org was repaired"]}])
+    project.asks.change(HELP, about="Help Zelda Quill", conditions=(Condition("email", ("zq@example.org",)),))
+    project.cache.kept("signals", 1, lambda: project.workspace().everyone.posts["text"].tolist())
     assert all(word in decoded(home_folder) for word in ZELDA)
-    project.erase("z-991")
+    rights.erase(project, "z-991")
     (home_folder / "copy.whotoask").write_bytes(portable.download(project))
     stored = decoded(home_folder)
     assert [word for word in ZELDA if word in stored] == []
-    assert project.cache.get("signals", 1, lambda: "again") == "again"
-    assert project.pool().posts["text"].tolist() == [
+    assert project.cache.kept("signals", 1, lambda: "again") == "again"
+    assert project.workspace().everyone.posts["text"].tolist() == [
         "Lunch with [erased]. And @zquillon, see [erased] or [erased]",
         "Soup kitchen tonight",
     ]
-    assert project.log()["note"].tolist() == ["Ask [erased] first"]
+    assert [decision.note for decision in project.decisions.current().log] == ["Ask [erased] first"]
 
 
 def test_work_under_way_during_an_erasure_is_not_kept(project, home_folder, decoded):
     def slow():
-        texts = project.pool().posts["text"].tolist()
-        project.erase("z-991")
+        texts = project.workspace().everyone.posts["text"].tolist()
+        rights.erase(project, "z-991")
         return texts
 
-    project.cache.get("signals", 1, slow)
+    project.cache.kept("signals", 1, slow)
     assert "theremin" not in decoded(home_folder)
 
 
 @pytest.mark.parametrize("kept", ["id", "email", "twitter"])
 def test_a_reimport_does_not_bring_them_back(project, club, kept):
-    project.erase("z-991")
+    rights.erase(project, "z-991")
     people = club.people.copy()
     people.loc["z-991", [column for column in ("name", "email", "twitter") if column != kept]] = "changed"
     people = people.rename(index={} if kept == "id" else {"z-991": "new"})
-    assert project.save_pool(Pool.of(people, club.posts, club.links, club.targets)) == 1
-    pool = project.pool()
+    assert project.people.save(Pool.of(people, club.posts, club.links, club.targets)) == 1
+    pool = project.workspace().everyone
     assert list(pool.people.index) == ["007", "b", "c"]
     assert list(pool.links["target"]) == list(pool.targets["target"]) == ["foodbank"]
     assert not pool.posts["text"].str.contains(r"@zquill\b", case=False).any()
 
 
 def test_somebody_who_inherits_their_id_stays(project, club):
-    project.erase("z-991")
-    assert project.save_pool(Pool.of(club.people.drop("z-991").rename(index={"b": "z-991"}))) == 0
+    rights.erase(project, "z-991")
+    assert project.people.save(Pool.of(club.people.drop("z-991").rename(index={"b": "z-991"}))) == 0
 
 
 def test_somebody_who_shares_their_address_stays_and_their_duplicate_goes(club):
     people = club.people.replace("bo@example.org", "zq@example.org")
     people.loc["twin"] = people.loc["z-991"]
     project = projects.create("Shared", Pool.of(people))
-    project.decide(VOLUNTEERING, {"twin": 1}, "later")
-    project.erase("z-991")
-    assert list(project.pool().people.index) == ["007", "b", "c"] and project.log().empty
-    assert project.save_pool(Pool.of(people.rename(index={"z-991": "new"}))) == 2
+    project.decisions.record(HELP, {"twin": 1}, "later")
+    rights.erase(project, "z-991")
+    assert (
+        list(project.workspace().everyone.people.index) == ["007", "b", "c"] and project.decisions.current().log == []
+    )
+    assert project.people.save(Pool.of(people.rename(index={"z-991": "new"}))) == 2
 
 
 def test_somebody_who_has_left_the_list_can_be_erased(project, club):
-    project.decide(VOLUNTEERING, {"z-991": 1}, "later", "shy")
-    project.save_pool(club.without(["z-991"]))
-    project.erase("z-991")
-    assert project.log().empty
-    assert project.save_pool(Pool.of(club.people.rename(index={"z-991": "new"}))) == 1
-    assert project.erased()("zquill")
+    project.decisions.record(HELP, {"z-991": 1}, "later", "shy")
+    project.people.save(club.without(["z-991"]))
+    rights.erase(project, "z-991")
+    assert project.decisions.current().log == []
+    assert project.people.save(Pool.of(club.people.rename(index={"z-991": "new"}))) == 1
+    assert project.people.erased()("zquill")
 
 
 def test_a_collector_can_ask_who_is_erased(project, club):
     other = projects.create("Other", replace(club, evidence={}))
-    project.erase("z-991")
-    for erased in (project.erased(), projects.erased_anywhere()):
+    rights.erase(project, "z-991")
+    for erased in (project.people.erased(), projects.erased_anywhere()):
         assert erased("@ZQuill") and erased("zq@example.org") and not erased("annaalto")
-    assert not other.erased()("zquill")
+    assert not other.people.erased()("zquill")
+
+
+def test_the_preview_leaves_out_whom_the_save_does(project, club):
+    assert project.people.erased_among(club).empty
+    rights.erase(project, "b")
+    assert list(project.people.erased_among(club)) == ["b"]
+    assert project.people.save(club) == 1

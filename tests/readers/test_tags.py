@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from core import projects
-from core.projects import portable
+from core.projects import portable, rights
 from core.readers.kinds import GIVES_AWAY
 from core.signals.columns import own_columns, sensitive_tags
 
@@ -51,7 +51,7 @@ def test_the_column_stays_out_when_the_rest_would_still_tell(read, tags):
 
 def test_tags_stay_out_after_a_save_a_download_and_an_erasure(read):
     project = projects.create("List", read(sheet(crm_tags, Name=["Zelda Quill", *[None] * 399])).pool)
-    project.erase("0")
-    pool = portable.upload(io.BytesIO(portable.download(project))).pool()
+    rights.erase(project, "0")
+    pool = portable.upload(io.BytesIO(portable.download(project))).workspace().everyone
     assert pool.giveaways == {"Tags": ["volunteer", "[erased]'s crew"]}
     assert set(own_columns(pool, "activators")[0].terms) == {"fair", "donor"}

@@ -3,7 +3,7 @@
 import pandas as pd
 from playwright.sync_api import expect
 
-from benchmarks.browser import chromium, dashboard, settle, visit
+from benchmarks.browser import chromium, dashboard, download, press, type_in, visit
 
 NAMES = ("noor", "emeka", "wanda", "piet", "tomas", "ticker", "quiet", "nobody")
 
@@ -12,28 +12,18 @@ def test_pasted_handles_become_an_exported_short_list():
     with chromium() as browser, dashboard() as address:
         page = browser.new_page(viewport={"width": 1366, "height": 900})
         page.set_default_timeout(90_000)
-
-        def press(name):
-            page.get_by_role("button", name=name).click()
-            settle(page)
-
         page.goto(address)
         visit(page, "People")
         page.get_by_role("tab", name="Paste handles").click()
         page.get_by_label("Handles or profile links").fill("\n".join(f"@{name}.test" for name in NAMES))
-        press("Read these handles")
-        press("Start a project with these people")
-        press("Collect 8 accounts")
+        press(page, "Read these handles")
+        press(page, "Start a project with these people")
+        press(page, "Collect 8 accounts")
         expect(page.get_by_text("6 collected, 1 ")).to_be_visible(timeout=60_000)
 
         visit(page, "Volunteers")
-        page.get_by_label("Your cause").fill("food bank")
-        page.keyboard.press("Enter")
-        settle(page)
-        press("Export")
-        with page.expect_download() as download:
-            page.get_by_role("button", name="CSV").click()
-        exported = pd.read_csv(download.value.path())
+        type_in(page, "Your cause", "food bank")
+        exported = pd.read_csv(download(page, "CSV"))
     assert set(exported["name"][:2]) == {"Noor Haddad", "Emeka Obi"}
     assert exported["score"].is_monotonic_decreasing
     assert exported["why"].notna().all()

@@ -1,0 +1,125 @@
+"""How far to trust an ask: the very ranking that made its short list, judged among those whom it could select."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import pandas as pd
+
+from core.asks import conditions
+from core.asks.ask import Ask, Job, Method
+from core.asks.shortlist import ShortList
+from core.asks.workspace import Workspace
+from core.evaluation import experts, groups, volunteers
+from core.evaluation.answer import Answer
+from core.evaluation.findings import Finding
+from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA
+from core.progress import Progress
+from core.ranking import Rung
+from core.wording import counted
+
+
+def answer(workspace: Workspace, short: ShortList) -> Answer:
+    return workspace.quick("answer", short, lambda _: _answer(workspace, short))
+
+
+def supposed(judged: Answer, short: ShortList) -> int:
+    """How many people to suppose asked: as many as the ask wants, unless the user has said otherwise."""
+    return judged.top(short.ask.supposed or short.count or len(short.chosen))
+
+
+def doubt(workspace: Workspace, short: ShortList) -> str | None:
+    """What a ranking page warns of. Without labels it has already said that there is nothing to learn from."""
+    return None if short.ranking.rung == Rung.NONE else answer(workspace, short).doubt()
+
+
+def across_fields(workspace: Workspace, ask: Ask, topics: Sequence[str] = ()) -> tuple[Answer, pd.Series]:
+    """An expert ask tried on each of these topics, or else on each with enough known experts.
+
+    Also, by id, for everyone who is a candidate in any of them: whether any short list holds them.
+    """
+    labels = workspace.expert_labels()
+    topics = topics or [labels.topics[column] for column in experts.fields(labels)]
+    if not topics:
+        return Answer([], "experts"), pd.Series([], dtype=bool)
+    selections = []
+
+    def noted(short: ShortList) -> ShortList:
+        selections.append(short.rows["selected"])
+        return short
+
+    shorts = map(noted, workspace.shortlists(ask, topics))
+    first = next(shorts)
+    rankings = (short.ranking for short in chain([first], shorts))
+    judged = experts.answer(workspace.signals(), labels, rankings, first.eligible)
+    return judged, pd.concat(selections).groupby(level=0, sort=False).any()
+
+
+def who(workspace: Workspace, selected: pd.Series, columns: Iterable[str], names: bool) -> list[Finding]:
+    """Who is selected: by each of these columns, and by name if names are wanted."""
+    findings = [groups.group_rates(workspace.pool, selected, column) for column in columns]
+    if names:
+        findings.append(groups.named(workspace.names(selected.index[selected])))
+    return findings
+
+
+def studies(workspace: Workspace, job: Job) -> list[Finding]:
+    """The paper's experiments, run again on this list. They take minutes, and depend on no one ask."""
+    from core.evaluation.expert_studies import expert_studies
+    from core.evaluation.volunteer_studies import volunteer_studies
+
+    def run(progress: Progress) -> list[Finding]:
+        if job == Job.VOLUNTEERS:
+            return volunteer_studies(workspace.pool, workspace.signals(), workspace.paper, progress)
+        return expert_studies(workspace.signals(), workspace.expert_labels(), progress)
+
+    return workspace.slow("studies", (job, workspace.labels_key), run)
+
+
+def has_studies(workspace: Workspace, job: Job) -> bool:
+    return workspace.has_kept("studies", (job, workspace.labels_key))
+
+
+def settings(workspace: Workspace, short: ShortList) -> Finding:
+    """The ask, and all that shaped its short list."""
+    ask = short.ask
+    filters = "; ".join(map(str, conditions.in_force(ask.conditions, workspace.pool.own)))
+    ending = f"a score of at least {short.cut_off:.2f}" if short.count is None else f"{short.count:,} asked for"
+    said = {
+        "Ask": ask.name,
+        "Cause" if ask.job == Job.VOLUNTEERS else "Topic": ask.about or "None",
+        "Method": "The paper's" if ask.method == Method.PAPER else "The default",
+        **_sliders(workspace, ask),
+        "Filter": filters or "None",
+        "Also ranked": "People who are already labelled" if ask.include_known else "",
+        "Also eligible": "Organisations and bots" if ask.include_organisations else "",
+        "Terms struck out": ", ".join(ask.struck),
+        "Terms added": ", ".join(ask.added),
+        "Topics switched off": "; ".join(", ".join(words) for words in ask.topics_off),
+        "Short list": f"{counted(len(short.chosen), 'person', 'people')} ({ending})",
+        "Pinned": f"{short.places.pinned.sum():,}" if short.places.pinned.any() else "",
+        "Passed over": f"{short.places.passed_over.sum():,}" if short.places.passed_over.any() else "",
+    }
+    table = pd.Series({setting: value for setting, value in said.items() if value}, dtype="str").to_frame("Value")
+    return Finding("The ask and its settings", table=table.rename_axis("Setting"))
+
+
+def _sliders(workspace: Workspace, ask: Ask) -> dict[str, str]:
+    if ask.job == Job.EXPERTS:
+        return {
+            "Borrowing from related topics (α)": f"{DEFAULT_ALPHA if ask.alpha is None else ask.alpha:g}",
+            "Agreement between sources (γ)": f"{DEFAULT_GAMMA if ask.agreement is None else ask.agreement:g}",
+        }
+    return {
+        "Weight on shared circles (α)": f"{workspace.alpha(ask):g}",
+        "Base rate": f"{ask.base_rate:.1%}" if ask.base_rate else "",
+    }
+
+
+def _answer(workspace: Workspace, short: ShortList) -> Answer:
+    ask, ranking, signals = short.ask, short.ranking, workspace.signals()
+    if ask.job == Job.EXPERTS:  # A known expert always counts as a match, so matching must not choose who is judged.
+        return experts.answer(signals, workspace.expert_labels(), [ranking], short.eligible)
+    rules = workspace.quick("simple rules", ask.topic, lambda _: volunteers.rules(signals, ask.topic))
+    fit = workspace.fit(ask)
+    calibrated = ask.method == Method.DEFAULT and ask.base_rate is None and workspace.alpha(ask) == fit.alpha
+    return volunteers.answer(fit.labels, ranking.scores, rules, short.eligible & ranking.matching, calibrated)

@@ -1,0 +1,53 @@
+"""The tables that leave the program, the same from a page as from a command."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+
+import pandas as pd
+
+from core.asks.ask import Ask
+from core.asks.outreach import standings
+from core.asks.shortlist import ShortList
+from core.asks.workspace import Workspace
+from core.pool import IDENTIFIERS
+from core.ranking.export import export_table, particulars
+
+
+class Whom(StrEnum):
+    SHORT_LIST = "The short list"
+    PASSING = "Everyone who passes the filter"
+    EVERYONE = "Everyone"
+
+    def rows(self, short: ShortList) -> pd.DataFrame:
+        if self == Whom.SHORT_LIST:
+            return short.chosen
+        return short.passing if self == Whom.PASSING else short.rows
+
+
+def ranked(workspace: Workspace, short: ShortList, whom: Whom = Whom.SHORT_LIST) -> pd.DataFrame:
+    """People with their scores, reasons and own columns. An ask in a project, which has a name, adds its statuses."""
+    pool, signals = workspace.pool, workspace.signals()
+    more = workspace.quick("particulars", workspace.sheet_key, lambda _: particulars(pool, signals))
+    if short.ask.name:
+        statuses = standings(workspace, [short.ask]).drop(columns="first_rank").reindex(more.index)
+        more = more.join(statuses.assign(outreach_ask=short.ask.name))
+    return export_table(short.ranking, whom.rows(short), pool, more)
+
+
+def statuses(workspace: Workspace, asks: Iterable[Ask]) -> pd.DataFrame:
+    """Statuses, notes and contacts beside the user's own columns, for a CRM, less everyone who is barred."""
+    pool = workspace.everyone
+    table = standings(workspace, asks).drop(columns="first_rank")
+    table = table[table.index.isin(pool.people.index[~pool.barred])]
+    who = pd.DataFrame({"person_id": pool.people.index, "name": pool.people["name"]})
+    who.update(pool.own.filter(who.columns))
+    own = pool.own.drop(columns=[*who, *table], errors="ignore")
+    parts = [who.loc[table.index], table, pool.contacts().loc[table.index], own.loc[table.index]]
+    return pd.concat([part.reset_index(drop=True) for part in parts], axis="columns")
+
+
+def do_not_contact(workspace: Workspace) -> pd.DataFrame:
+    """Those who are barred, in a table of their own so that a mail merge cannot reach them."""
+    pool = workspace.everyone
+    barred = pool.people.loc[pool.barred, ["name", *IDENTIFIERS]].assign(do_not_contact="yes")
+    return barred.dropna(axis="columns", how="all").reset_index()

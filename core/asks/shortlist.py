@@ -1,0 +1,161 @@
+"""The short list: what an ask gives on today's people and decisions. Everything that shows one gets it from here."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from core.asks import conditions
+from core.asks.ask import USUAL_COUNT, Ask, Job
+from core.asks.decisions import Decision, Decisions, Status
+from core.pool import Pool
+from core.ranking import Ranking, shortlist
+from core.volunteers.cause import NOBODY
+from core.wording import counted
+
+_ALL_KNOWN = "Everyone is labelled, so everyone is ranked, each by a model that did not see their own label."
+_ALL_ALIKE = (
+    "Nothing tells these people apart, so the order means nothing. It would help to add skills, interests or past "
+    "involvement, to switch on more of your columns, or to mark who has volunteered."
+)
+
+
+class Places(NamedTuple):
+    """What decisions say of each person's place on one ask. Those who were `drawn` were shortlisted at random."""
+
+    pinned: np.ndarray
+    drawn: np.ndarray
+    passed_over: np.ndarray
+    answered: np.ndarray
+
+    @classmethod
+    def of(cls, ask: Ask, decisions: Decisions, ids: pd.Index) -> "Places":
+        pins = decisions.pinned(ask)
+        drawn = {person for person, decision in pins.items() if decision.random}
+        groups = pins.keys() - drawn, drawn, decisions.passed_over(ask), decisions.answered(ask)
+        return cls(*(ids.isin(group) for group in groups))
+
+
+@dataclass(frozen=True, eq=False)
+class ShortList:
+    """Masks are over everyone, in the order of the ranking's arrays.
+
+    Attributes:
+        rows: The candidates by id, best first, with `row`, `rank`, `score`, `tier` and `selected`.
+        count: How many people were wanted, unless a `lowest_score` ends the list.
+        passes: Who passes the ask's filter. Of them, the `eligible` are not hidden as organisations.
+    """
+
+    ask: Ask
+    ranking: Ranking
+    rows: pd.DataFrame
+    count: int | None
+    lowest_score: float | None
+    places: Places
+    passes: np.ndarray
+    eligible: np.ndarray
+
+    @classmethod
+    def of(
+        cls, ask: Ask, ranking: Ranking, pool: Pool, organisation: np.ndarray, places: Places, usual_score: float | None
+    ) -> "ShortList":
+        """`ranking.known` is who the user's list has labelled. `usual_score` is the method's own threshold, if any."""
+        count, lowest_score = _ending(ask, usual_score)
+        ranking = replace(ranking, known=ranking.known | places.answered, left_out=pool.barred)
+        passes = conditions.passing(ask.conditions, pool.own)
+        eligible = passes & (~organisation | ask.include_organisations)
+        pinned = places.pinned | (places.drawn & eligible)
+        rows = shortlist(ranking, count, lowest_score, ask.include_known, eligible & ~places.passed_over, pinned)
+        return cls(ask, ranking, rows, count, lowest_score, places, passes, eligible)
+
+    @cached_property
+    def chosen(self) -> pd.DataFrame:
+        """The rows of the short list itself."""
+        return self.rows[self.rows["selected"]]
+
+    @cached_property
+    def passing(self) -> pd.DataFrame:
+        """The rows of those who pass the filter, or are on the short list without."""
+        return self.rows[self.passes[self.rows["row"]] | self.rows["selected"]]
+
+    @property
+    def cut_off(self) -> float:
+        """The score at which the short list ends."""
+        if self.lowest_score is not None:
+            return self.lowest_score
+        by_rank = ~(self.places.pinned | self.places.drawn)[self.chosen["row"]]
+        return float(self.chosen["score"].to_numpy()[by_rank].min(initial=1.0))
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know about the ranking, in plain sentences."""
+        notes = list(self.ranking.notes)
+        if (
+            self.ask.job == Job.VOLUNTEERS
+            and self.ask.topic
+            and not (self.ranking.matching & self.ranking.listed).any()
+        ):
+            notes.append(NOBODY)
+        if self.ranking.everyone_known and len(self.rows):
+            notes.append(_ALL_KNOWN)
+        if len(self.chosen) and self.rows["tier"].iloc[0] == "":
+            notes.append(_ALL_ALIKE)
+        return notes
+
+    @property
+    def why_this_long(self) -> str:
+        """Why the short list is not as long as was asked for, if it is not."""
+        found = len(self.chosen)
+        if self.count is None or found == self.count:
+            return ""
+        if found > self.count:
+            return (
+                f"You asked for {self.count:,}, but the {counted(found, 'person', 'people')} you shortlisted stay on."
+            )
+        others = self.ranking.listed.copy()
+        others[self.chosen["row"]] = False
+        reasons = []
+        for obstacle, whom in self._obstacles().items():
+            if number := (others & whom).sum():
+                reasons.append(f"{number:,} {obstacle}")
+            others &= ~whom
+        why = f"Left out: {', '.join(reasons)}." if reasons else "There is nobody else to contact."
+        return f"You asked for {self.count:,}, and {found:,} {'qualifies' if found == 1 else 'qualify'}. {why}"
+
+    def mark(self, row: int, last: Decision | None) -> str:
+        """What to say beside someone's name, given their status: that, or why they stay whatever their rank."""
+        if last is None or last.status != Status.SHORTLISTED:
+            return last.status if last else ""
+        if self.places.drawn[row]:
+            return "picked at random"
+        return "pinned" if self.passes[row] else "pinned, outside filter"
+
+    def draw(self, count: int, decisions: Decisions, seed: int | None = None) -> pd.Series:
+        """Ranks, by id, of people chosen with no regard to rank or cause from the eligible who have no status."""
+        free = self.rows[(self.eligible & ~self.places.passed_over)[self.rows["row"]]].dropna(subset="rank")
+        free = free[~free.index.isin(decisions.statuses(self.ask))]
+        return free["rank"].sample(min(count, len(free)), random_state=seed)
+
+    def _obstacles(self) -> dict[str, np.ndarray]:
+        """What keeps people off the short list, each worded to follow a number."""
+        is_candidate = np.zeros(len(self.passes), bool)
+        is_candidate[self.rows["row"]] = True
+        subject = "cause" if self.ask.job == Job.VOLUNTEERS else "topic"
+        return {
+            "outside the filter": ~self.passes,
+            "already labelled": ~is_candidate,
+            "with no evidence yet": ~self.ranking.has_evidence,
+            f"with no sign of the {subject}": ~self.ranking.matching,
+            "hidden as organisations or bots": ~self.eligible,
+            "asked lately or set aside": self.places.passed_over,
+        }
+
+
+def _ending(ask: Ask, usual_score: float | None) -> tuple[int | None, float | None]:
+    """The count and the lowest score, of which one is None."""
+    if ask.count is not None:
+        return ask.count, None
+    lowest_score = usual_score if ask.lowest_score is None else ask.lowest_score
+    return (USUAL_COUNT[ask.job], None) if lowest_score is None else (None, lowest_score)

@@ -1,0 +1,190 @@
+"""The stages from a pool to an ask's short list, each computed once for the same input."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial, reduce
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+
+from core import experts, volunteers
+from core.asks.ask import Ask, Job, Method
+from core.asks.decisions import Decisions
+from core.asks.shortlist import Places, ShortList
+from core.asks.teaching import not_experts, taught
+from core.cache import Cache, digest
+from core.pool import NETWORKS, Pool
+from core.progress import Progress, Reporter, quiet, reporting_to
+from core.ranking import Ranking
+from core.signals import Signals, build_signals
+from core.signals.search import Match, search
+from core.volunteers.paper import PaperSettings
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Workspace:
+    """People and decisions at one moment. A change to either makes a new workspace, which shares the `cache`.
+
+    Attributes:
+        stored: The pool as the user's files have it.
+        evidence_key: A digest of all of `stored` but its labels, and `sheet_key` one of its rows of people.
+        paper: The choices within the first paper's method, for asks that use it.
+    """
+
+    stored: Pool
+    decisions: Decisions = field(default_factory=Decisions)
+    cache: Cache = field(default_factory=Cache)
+    evidence_key: str = ""
+    sheet_key: str = ""
+    reporter: Reporter = field(default=reporting_to(quiet))
+    paper: PaperSettings = field(default_factory=PaperSettings)
+
+    @classmethod
+    def unsaved(cls, pool: Pool, signals: Signals, progress: Progress = quiet) -> "Workspace":
+        """For a pool that is in no project, and the signals of its people who may be contacted."""
+        workspace = cls(pool, reporter=reporting_to(progress))
+        workspace.slow("signals", (), lambda _: signals)
+        return workspace
+
+    # People
+
+    @property
+    def everyone(self) -> Pool:
+        """The whole list, with the labels and every do not contact from decisions."""
+        return self.quick("everyone", self.labels_key, lambda _: taught(self.stored, self.decisions))
+
+    @property
+    def pool(self) -> Pool:
+        """The same in the order of the signals, which leave out whomever the user's files bar."""
+        return self.quick("pool", self.labels_key, lambda _: taught(self._contactable, self.decisions))
+
+    @property
+    def labels_key(self) -> str:
+        """Changes with the list's own labels, with what a re-rank teaches, and at once for do not contact."""
+        decisions = self.decisions
+        make = partial(digest, self.sheet_key, decisions.lessons, decisions.barred.keys())
+        return self.cache.latest("labels key", (self.sheet_key, decisions), make)
+
+    def names(self, ids: Sequence[str] | pd.Index) -> pd.Series:
+        """What to call each person: their name, or else a handle, email or id."""
+
+        def of_everyone(_: Progress) -> dict[str, str]:
+            people = self.stored.people
+            fallbacks = (people[column] for column in (*NETWORKS, "email"))
+            return reduce(pd.Series.fillna, fallbacks, people["name"]).dropna().to_dict()
+
+        called = self.quick("names", self.sheet_key, of_everyone)
+        return pd.Series([called.get(person, person) for person in list(ids)], ids, "str")
+
+    # Stages
+
+    def signals(self) -> Signals:
+        return self.slow("signals", (), lambda progress: build_signals(self._contactable, progress))
+
+    def match(self, ask: Ask) -> Match:
+        """Who has to do with the ask's cause or topic."""
+        signals, barred = self.signals(), self.pool.barred
+
+        def find(progress: Progress) -> Match:
+            progress("Looking for who has to do with it")
+            return search(signals, ask.topic, ask.struck, ask.added, left_out=barred)
+
+        return self.quick(f"match for {ask.job}", (ask.topic, ask.struck, ask.added, barred.tobytes()), find)
+
+    def fit(self, ask: Ask) -> volunteers.Fit:
+        """The volunteer model, with the ask's cause."""
+        hidden = tuple(sorted({word for words in ask.topics_off for word in words}))
+        settings = volunteers.Settings(ask.base_rate, hidden, self.paper if ask.method == Method.PAPER else None)
+        learn = partial(volunteers.fit_volunteers, self.pool, self.signals(), settings)
+        fit = self.slow("volunteers", (self.labels_key, settings), learn)
+        if not ask.topic:
+            return fit
+        match = self.match(ask)
+        return self.quick("with cause", (fit, match), lambda _: volunteers.with_cause(fit, match))
+
+    def alpha(self, ask: Ask) -> float:
+        """The weight on shared circles that a volunteer ask is ranked with."""
+        fit = self.fit(ask)
+        return fit.alpha if ask.alpha is None or fit.alpha_off else ask.alpha
+
+    def expert_labels(self) -> experts.Labels:
+        pool = self.pool
+        read = partial(experts.Labels.of, pool.people["expertise"], not_experts(self.decisions), pool.barred)
+        return self.quick("expert labels", self.labels_key, lambda _: read())
+
+    def commonest_topic(self) -> str:
+        """The topic with most known experts, or "" if there is none."""
+        labels = self.expert_labels()
+        return labels.topics[labels.yes.sum(axis=0).argmax()] if labels.topics else ""
+
+    def ranking(self, ask: Ask) -> Ranking:
+        signals = self.signals()
+        if ask.job == Job.VOLUNTEERS:
+            fit = self.fit(ask)
+            return self.quick("volunteer ranking", (fit, ask.alpha), lambda _: fit.ranking(signals, ask.alpha))
+        labels, settings = self.expert_labels(), _expert_settings(ask)
+        if ask.method == Method.PAPER:
+            rank = partial(experts.rank_topics, signals, labels, [ask.topic], settings)
+            return self.quick("expert ranking", (labels, settings, ask.topic), lambda progress: next(rank(progress)))
+        refit = partial(experts.rank_topic, signals, labels, ask.topic, settings, self.match(ask))
+        return self.quick("expert ranking", refit.args, lambda _: refit())
+
+    def shortlist(self, ask: Ask) -> ShortList:
+        ranking = self.ranking(ask)
+        return self.quick("short list", (ask, ranking, self.decisions), lambda _: self._cut(ask, ranking))
+
+    def shortlists(self, ask: Ask, topics: Sequence[str]) -> Iterator[ShortList]:
+        """An expert ask's short list on each of these topics, or else on each labelled one, made as they are read."""
+        with self.reporter() as progress:
+            rankings = experts.rank_topics(
+                self.signals(), self.expert_labels(), topics, _expert_settings(ask), progress
+            )
+            for ranking in rankings:
+                yield self._cut(replace(ask, about=ranking.topic or ""), ranking)
+
+    # Caching. Every key also holds the evidence's.
+
+    def slow(self, name: str, key: object, compute: Callable[[Progress], T]) -> T:
+        """A value that is worth keeping on the disk. `key` is text, numbers, or tuples and dataclasses of them."""
+        return self.cache.kept(name, (self.evidence_key, key), partial(self._reported, compute))
+
+    def has_kept(self, name: str, key: object) -> bool:
+        """Whether `slow` would answer at once."""
+        return self.cache.has(name, (self.evidence_key, key))
+
+    def quick(self, name: str, key: object, compute: Callable[[Progress], T]) -> T:
+        """A value that is kept until the next one of its name."""
+        return self.cache.latest(name, (self.evidence_key, key), partial(self._reported, compute))
+
+    def _reported(self, compute: Callable[[Progress], T]) -> T:
+        with self.reporter() as progress:
+            return compute(progress)
+
+    @property
+    def _contactable(self) -> Pool:
+        return self.quick("contactable", self.sheet_key, lambda _: self.stored.contactable())
+
+    def _cut(self, ask: Ask, ranking: Ranking) -> ShortList:
+        signals = self.signals()
+        places = self.quick("places", (ask.id, self.decisions), lambda _: Places.of(ask, self.decisions, signals.ids))
+        ranking = replace(ranking, known=self._labelled_for_good(ask))
+        usual_score = self.fit(ask).gamma if ask.job == Job.VOLUNTEERS else None
+        return ShortList.of(ask, ranking, self.pool, signals.organisation, places, usual_score)
+
+    def _labelled_for_good(self, ask: Ask) -> np.ndarray:
+        """Whom the list labels, or a thumbs down rules out. An answer to another ask only starts a wait."""
+        people = self._contactable.people
+        if ask.job == Job.VOLUNTEERS:
+            return people["volunteer"].notna().to_numpy()
+        read = partial(experts.Labels.of, people["expertise"], not_experts(self.decisions))
+        labels = self.quick("listed experts", self.labels_key, lambda _: read())
+        column = labels.column(ask.topic)
+        return np.zeros(len(people), bool) if column is None else labels.yes[:, column] | labels.no[:, column]
+
+
+def _expert_settings(ask: Ask) -> experts.Settings:
+    settings = experts.PAPER if ask.method == Method.PAPER else experts.DEFAULT
+    return replace(settings, alpha=ask.alpha, gamma=ask.agreement)

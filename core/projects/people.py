@@ -1,0 +1,90 @@
+"""A project's pool."""
+
+import sqlite3
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pandas as pd
+
+from core.cache import Latest
+from core.pool import Pool
+from core.projects import erasure, marks, records, tables
+
+
+class PeopleStore:
+    """The pool as the user's files have it: labels from decisions are never saved in it, so that they stay undoable."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._latest = Latest()
+
+    def current(self) -> Pool:
+        with records.transaction(self._folder) as db:
+            return self.read(db)
+
+    def save(self, pool: Pool) -> int:
+        return self.revise(lambda _: pool)
+
+    def revise(self, change: Callable[[Pool], Pool]) -> int:
+        """Replace the pool, with no other tab's save in between. Decisions follow changed ids, and are applied.
+
+        Returns how many people were left out because they had been erased.
+        """
+        try:
+            with records.transaction(self._folder, write=True) as db:
+                pool = change(self.read(db))
+                self.write(db, pool)
+                records.apply_decisions(db)
+                return len(pool.people) - len(self.read(db).people)
+        finally:
+            self.tidy()
+
+    def tidy(self) -> None:
+        """Delete the files that the records no longer name."""
+        with records.transaction(self._folder, write=True) as db:
+            tables.sweep(self._folder, records.values(db, "facts")["tables"])
+
+    def erased(self) -> Callable[[str], bool]:
+        """A test of whether an email address or a handle, on any network, is an erased person's."""
+        with records.transaction(self._folder) as db:
+            mark, erased = marks.marker(db), marks.erased(db)
+        return lambda address: bool(erased) and mark("address", address.strip().lstrip("@").lower()) in erased
+
+    def erased_among(self, pool: Pool) -> pd.Index:
+        """The people of `pool` whom `save` would leave out, because they were erased from this project."""
+        with records.transaction(self._folder) as db:
+            old, erased, mark = self.read(db).people, marks.erased(db), marks.marker(db)
+        kept = erasure.without_erased(Pool.of(pool.people), old, erased, mark, searched=True) if erased else pool
+        return pool.people.index.difference(kept.people.index)
+
+    def read(self, db: sqlite3.Connection) -> Pool:
+        """The same object until the pool is saved again. Only tables that have changed are read from the disk."""
+        facts = records.values(db, "facts")
+        files = facts["tables"]
+
+        def table(name: str) -> pd.DataFrame:
+            file = tables.path(self._folder, name, files[name])
+            return self._latest(name, files[name], lambda: tables.read(file, name))
+
+        def load() -> Pool:
+            with ThreadPoolExecutor() as threads:
+                frames = dict(zip(files, threads.map(table, files), strict=True))
+            return Pool.of(**{"people": pd.DataFrame(), **frames, **facts["choices"]})
+
+        return self._latest("pool", (files, facts["choices"]), load)
+
+    def write(self, db: sqlite3.Connection, pool: Pool, erasing: bool = False) -> None:
+        """Tables that have not changed are not written again."""
+        old = self.read(db)
+        if erased := marks.erased(db):
+            searched = not erasing and all(getattr(pool, name).equals(getattr(old, name)) for name in tables.BULK)
+            pool = erasure.without_erased(pool, old.people, erased, marks.marker(db), searched)
+        files, before = records.values(db, "facts")["tables"], old.tables()
+        for name, frame in pool.tables().items():
+            if name not in files or not (frame is before[name] or frame.equals(before[name])):
+                files[name] = tables.write(self._folder, name, frame)
+                self._latest.hold(name, files[name], frame)
+        evidence_key = tables.evidence_digest(pool, files)
+        records.put(db, "facts", tables=files, choices=tables.choices(pool), evidence_key=evidence_key)
+        marks.follow(db, old.people, pool.people)

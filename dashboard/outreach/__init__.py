@@ -1,0 +1,1 @@
+"""Recording decisions, writing to people, and what came of it."""

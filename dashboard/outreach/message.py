@@ -1,0 +1,82 @@
+"""The ask's message, and its draft for one person at a time."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.asks import Ask, Status, Workspace, message
+from core.asks.decisions import ASKED
+from core.wording import network_name
+from dashboard.frame import state
+from dashboard.frame.state import act
+from dashboard.frame.widgets import Widget, bound, setting
+
+
+def show(workspace: Workspace, ask: Ask, ids: list[str]) -> None:
+    st.subheader("Write to them", anchor=False)
+    editor, preview = st.columns(2, gap="large")
+    with editor:
+        _part(st.text_input, "What you are asking for help with", ask, "cause", message.cause_of(ask))
+        _part(st.text_input, "Subject", ask, "subject", ask.message.subject)
+        fields = "{name}, {first name} and {cause} are filled in for each person."
+        _part(st.text_area, "Message", ask, "body", ask.message.body, height=190, help=fields)
+        source = setting(
+            st.text_input,
+            "Where their details came from",
+            "source",
+            help="Every message ends by saying this, and how to opt out. What you type here is said to everyone.",
+            placeholder="Leave blank to name what you hold on each person",
+        )
+    with preview:
+        if reachable := message.reachable(workspace.everyone, ids):
+            _draft(workspace, ask, reachable, source)
+        else:
+            st.info("Nobody here can be written to: they are marked do not contact, or have left the list.")
+
+
+def _part(widget: Widget, label: str, ask: Ask, part: str, text: str, **options: object) -> None:
+    asks = state.project().asks
+
+    def save(new: str) -> None:
+        asks.revise(ask, lambda stored: replace(stored, message=replace(stored.message, **{part: new})))
+
+    bound(widget, label, f"{ask.id}-message-{part}", text, save, **options)
+
+
+def _draft(workspace: Workspace, ask: Ask, ids: list[str], source: str) -> None:
+    """The draft stays on one person until the user moves on, so that a second click cannot mark the next."""
+    statuses = {person: last.status for person, last in workspace.decisions.statuses(ask).items()}
+    to_write = [person for person in ids if statuses.get(person) == Status.SHORTLISTED]
+    key = f"to-{ask.id}"
+    if st.session_state.get(key) not in ids:
+        st.session_state[key] = (to_write or ids)[0]
+    names = workspace.names(ids)
+    person = st.selectbox("To", ids, format_func=lambda each: with_id(names[each], each), key=key)
+
+    draft = message.draft(ask, workspace.everyone, person, source)
+    st.code(draft.body, language=None, wrap_lines=True)
+    with st.container(horizontal=True):
+        if draft.link:
+            st.link_button("Open in my mail program", draft.link, icon=":material/mail:")
+        for network, profile in message.profiles(workspace.everyone, person).items():
+            st.link_button(f"Open their {network_name(network)} profile", profile, icon=":material/open_in_new:")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(
+            "Mark as contacted",
+            f"contacted-{ask.id}-{person}",
+            icon=":material/check:",
+            disabled=statuses.get(person) in ASKED,
+            on_click=act(state.project().decisions.mark_contacted, ask, person),
+        )
+        if following := next((other for other in to_write if other != person), None):
+            move_on = {key: following}
+            st.button("Next person", icon=":material/arrow_forward:", on_click=st.session_state.update, args=[move_on])
+        if person in statuses:
+            st.badge(statuses[person].capitalize(), color="gray")
+    no_email = "" if draft.link else "There is no usable email address for this person. "
+    st.caption(f"{no_email}To copy the message, use the button in its corner. Who to Ask never sends anything.")
+
+
+def with_id(name: str, person: str) -> str:
+    """Two people may have one name."""
+    return name if name == person else f"{name} · {person}"

@@ -1,0 +1,1 @@
+"""What the Volunteers and Experts pages share."""

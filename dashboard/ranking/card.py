@@ -1,0 +1,116 @@
+"""One person: their score from the baseline up, the reasons, their own words, and what is missing."""
+
+from collections.abc import Callable, Mapping
+
+import pandas as pd
+import streamlit as st
+
+from core.asks import ShortList, Workspace
+from core.pool import NETWORKS
+from core.ranking import Ranking
+from core.ranking.reasons import phrase, quotations, why
+from core.signals import SOURCES
+from core.wording import network_name
+from dashboard.figures import charts
+from dashboard.frame.widgets import fact
+from dashboard.outreach import decisions
+from dashboard.outreach.person import history, their_rights
+
+_FEATURES = 6
+_LONGEST_BIO = 400
+_LEAST_SHOWN = 0.0005  # anything smaller would read as 0.000
+
+
+def show(
+    workspace: Workspace,
+    short: ShortList,
+    ranking: Ranking,
+    person: str,
+    titles: Mapping[str, str],
+    about: Callable[[int], None],
+) -> None:
+    listed = short.rows.loc[[person]]
+    row, is_scored = int(listed["row"].iloc[0]), listed["rank"].notna().all()
+    _head(workspace, listed)
+    decisions.thumbs(short.ask, listed["rank"])
+    reasons, details, decide = st.tabs(["Why", "Details", "Decide"], key="card-tab", on_change="rerun")
+    if reasons.open:
+        with reasons:
+            if is_scored:
+                _reasons(workspace, ranking, listed, titles, about)
+            else:
+                fact("Not known, and not held against them", "Anything yet")
+    if details.open:
+        with details:
+            if is_scored:
+                _features(ranking.explain(listed["row"].to_numpy()), ranking.parts.iloc[row], titles)
+            if len(own := workspace.pool.own.loc[person].dropna()):
+                st.caption("On your list")
+                cells = {"Column": own.index, "Value": own.to_numpy()}
+                st.dataframe(cells, hide_index=True, alt="Their row of your list")
+    if decide.open:
+        with decide:
+            decisions.controls(short.ask, listed["rank"])
+            decisions.undo_button(short.ask)
+            history(person)
+            their_rights(person)
+
+
+def _head(workspace: Workspace, listed: pd.DataFrame) -> None:
+    person, place = listed.index[0], listed.iloc[0]
+    details = workspace.pool.people.loc[person]
+    badges = []
+    if pd.notna(place["rank"]):
+        badges.append(f":blue-badge[Rank {place['rank']:,}]")
+    if place["tier"]:
+        badges.append(f":gray-badge[{place['tier']}]")
+    if place["selected"]:
+        badges.append(":green-badge[On the short list]")
+    if workspace.signals().organisation[place["row"]]:
+        badges.append(":orange-badge[Looks like an organisation or bot]")
+    handles = [f"{network_name(network)}: {handle}" for network, handle in details[list(NETWORKS)].dropna().items()]
+    with st.container(gap=None, key="card"):
+        st.container(key="card-name").text(workspace.names([person]).iloc[0])
+        st.markdown(" ".join(badges))
+        if reach := [details["email"]] if pd.notna(details["email"]) else handles:
+            st.text(" · ".join(reach))
+    if pd.notna(details["bio"]):
+        st.text(details["bio"][:_LONGEST_BIO])
+    if standing := workspace.decisions.across_asks(person):
+        lines = (f"{workspace.decisions.ask_name(last)}: {last.status}, {last.date}" for last in standing)
+        fact("On your asks", "\n".join(lines))
+
+
+def _reasons(
+    workspace: Workspace,
+    ranking: Ranking,
+    listed: pd.DataFrame,
+    titles: Mapping[str, str],
+    about: Callable[[int], None],
+) -> None:
+    pool, signals, rows = workspace.pool, workspace.signals(), listed["row"].to_numpy()
+    named, row = ranking.explain(rows), int(rows[0])
+    st.text(why(named, rows, pool)[0])
+    charts.show(charts.waterfall(ranking.parts.iloc[row], titles), "From the starting score to theirs", "waterfall")
+    about(row)
+    for post in quotations(pool, signals, named, row).itertuples():
+        date = f"{post.created_at.day} {post.created_at:%B %Y}" if pd.notna(post.created_at) else "Undated"
+        site = f" on {network_name(post.network)}" if post.network in NETWORKS else ""
+        fact(date + site, f"“{post.text}”")
+    lacking = [name for name, source in signals.sources.items() if SOURCES[name].expected and not source.present[row]]
+    if lacking:
+        fact("Not known, and not held against them", ", ".join(SOURCES[name].title for name in lacking).capitalize())
+
+
+def _features(named: pd.DataFrame, parts: pd.Series, titles: Mapping[str, str]) -> None:
+    """Each part opens into its strongest named features."""
+    named = named[named["source"] != "rest"]
+    for part, title in titles.items():
+        if abs(parts[part]) < _LEAST_SHOWN:
+            continue
+        own = named[named["part"] == part]
+        best = own.loc[own["amount"].abs().nlargest(_FEATURES).index].sort_values("amount", ascending=False)
+        lines = [(row.amount, phrase(row.source, [row.label])) for row in best.itertuples()]
+        lines.append((parts[part] - best["amount"].sum(), "all else"))
+        with st.expander(f"{title}: {parts[part]:+.3f}"):
+            st.text("\n".join(f"{amount:+.3f}  {text}" for amount, text in lines if abs(amount) >= _LEAST_SHOWN))

@@ -1,0 +1,148 @@
+"""What both ranking pages show: notes on the ranking, the ranked table, the bars and the card."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.asks import ShortList, Workspace, accuracy
+from core.asks.lookup import look_up
+from core.ranking import Ranking
+from core.ranking.export import reasons_for
+from dashboard.figures import charts
+from dashboard.frame.text import plain
+from dashboard.frame.widgets import people, some_names
+from dashboard.outreach import decisions, progress
+from dashboard.ranking import card, export, moves, table
+
+_PAGE, _BARS = 50, 15
+_NAMED_UNRANKED, _NAMED_TICKED = 4, 12
+
+
+def notes(workspace: Workspace, short: ShortList, *more: str) -> None:
+    """What the ranking learned from, how far to trust it, and how far the ask has got."""
+    with st.container(gap="xsmall"):
+        st.caption(f":blue-badge[{short.ranking.rung.capitalize()}] {plain(' '.join([*short.notes, *more]))}")
+        if doubt := accuracy.doubt(workspace, short):
+            st.caption(f":orange-badge[:material/warning: Take care] {plain(doubt)}")
+        if why := short.why_this_long:
+            st.caption(f":gray-badge[{people(len(short.chosen))}] {why}")
+        if short.ask.target:
+            st.caption(progress.line(workspace, short.ask))
+
+
+def show(
+    workspace: Workspace,
+    short: ShortList,
+    titles: Mapping[str, str],
+    tabs: Mapping[str, Callable[[], None]],
+    about: Callable[[int], None],
+) -> None:
+    """`titles` name the ranking's parts, `tabs` are the page's own, and `about` adds to the card of a row."""
+    ranking = workspace.quick("explaining once", short, lambda _: _explaining_once(short.ranking))
+    moved = moves.follow(short)
+    views = {
+        "Short list": lambda: _browse(workspace, short, ranking, short.chosen, moved.joined),
+        "Everyone": lambda: _browse(workspace, short, ranking, _everyone(short), moved.joined),
+        "What counts": lambda: _bars(workspace, short, titles),
+        **tabs,
+    }
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        for tab, draw in zip(st.tabs(list(views), key="results-tab", on_change="rerun"), views.values(), strict=True):
+            if tab.open:
+                with tab:
+                    draw()
+        moves.show(workspace, moved)
+    with right.container(border=True):
+        picked = [person for person in table.picks(short.ask).people if person in short.rows.index]
+        picked = picked or list(short.chosen.index[:1])
+        if len(picked) == 1:
+            card.show(workspace, short, ranking, picked[0], titles, about)
+        elif picked:
+            _several(workspace, short, picked)
+        else:
+            st.write("Pick someone under **Everyone** to see what is known about them.")
+
+
+def _several(workspace: Workspace, short: ShortList, picked: list[str]) -> None:
+    ranks = short.rows.loc[picked, "rank"]
+    st.subheader(people(len(picked)), anchor=False)
+    st.text(some_names(workspace, ranks.index, _NAMED_TICKED))
+    decisions.thumbs(short.ask, ranks)
+    decisions.controls(short.ask, ranks)
+    decisions.undo_button(short.ask)
+
+
+def _explaining_once(ranking: Ranking) -> Ranking:
+    """The card's person is nearly always in the table, whose reasons have just been worked out."""
+    done: list[tuple[np.ndarray, pd.DataFrame]] = []
+
+    def explain(rows: np.ndarray) -> pd.DataFrame:
+        for earlier, named in done:
+            if np.isin(rows, earlier).all():
+                return named[np.isin(named["row"], rows)]
+        named = ranking.explain(rows)
+        done[:] = [*done[-1:], (rows, named)]
+        return named
+
+    return replace(ranking, explain=explain)
+
+
+def _everyone(short: ShortList) -> pd.DataFrame:
+    is_filtered = not short.passes.all()
+    return short.passing if is_filtered and st.toggle("Only those who pass the filter") else short.rows
+
+
+def _bars(workspace: Workspace, short: ShortList, titles: Mapping[str, str]) -> None:
+    first = (short.rows if short.chosen.empty else short.chosen).dropna(subset="score").index[:_BARS]
+    figure = charts.contributions(short.ranking.parts.loc[first], workspace.names(first).tolist(), titles)
+    charts.show(figure, "What raises and lowers the scores of the first people on the list")
+
+
+def _browse(workspace: Workspace, short: ShortList, ranking: Ranking, rows: pd.DataFrame, joined: pd.Index) -> None:
+    aside = st.container()
+    with aside.container(horizontal=True):
+        hint, icon = "Search everyone", ":material/search:"
+        query = st.text_input("Search", placeholder=hint, label_visibility="collapsed", icon=icon, key="search").strip()
+        decisions.rerank_button()
+        export.menu(short)
+    if query:
+        hits = look_up(workspace, query) & ranking.listed
+        rows = short.rows[hits[short.rows["row"]]]
+        if len(unranked := ranking.parts.index[hits].difference(rows.index)):
+            who = plain(some_names(workspace, unranked, _NAMED_UNRANKED))
+            aside.caption(f"Not ranked, since their answer is already known: {who}. Filter can let them in.")
+    if rows.empty:
+        st.info("No candidate matches that search." if query else "Nobody is on the short list with these choices.")
+        return
+    place = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        has_gaps = not query and rows["rank"].fillna(0).max() > len(rows)
+        gaps = " Ranks skip those passed over." if has_gaps else ""
+        st.caption(f"{people(len(rows))}. Click a row, or tick several.{gaps}", width="stretch")
+        pages = -(-len(rows) // _PAGE)
+        page = st.pagination(pages, max_visible_pages=5, key=f"page-of-{pages}") if pages > 1 else 1
+        decisions.random_control(short)
+    rows = rows.iloc[(page - 1) * _PAGE : page * _PAGE]
+    why = reasons_for(ranking, rows, workspace.pool)
+    names = _marked_names(workspace, short, rows, joined)
+    with place:
+        table.show(pd.DataFrame({"Rank": rows["rank"], "Name": names, "Score": rows["score"], "Why": why}), short.ask)
+
+
+def _marked_names(workspace: Workspace, short: ShortList, rows: pd.DataFrame, joined: pd.Index) -> list[str]:
+    """Each name, over the one thing that matters most about the person's place."""
+    statuses, organisation = workspace.decisions.statuses(short.ask), workspace.signals().organisation
+    names = []
+    for (person, name), row in zip(workspace.names(rows.index).items(), rows["row"], strict=True):
+        marks = (
+            short.mark(row, statuses.get(person)),
+            "organisation" if organisation[row] else "",
+            "moved in" if person in joined else "",
+        )
+        mark = next(filter(None, marks), None)
+        names.append(f"{name}\n({mark})" if mark else name)
+    return names
