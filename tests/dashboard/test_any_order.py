@@ -1,0 +1,215 @@
+"""What users do, in any order. A new thing that they can do belongs here as a rule."""
+
+import html
+import os
+import re
+import tempfile
+from collections import Counter, defaultdict
+
+import pytest
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+
+from core import projects
+from core.asks import Job, Status
+from core.asks.decisions import STATUSES
+from tests.dashboard.tab import PAGES, Tab, read_csv, restart
+from tests.lists import crm_export
+
+HOSTILE = "![x](//example.invalid/x.png)"
+WORDS = ["", "cooking", "food bank", "Water sanitation.", "xqzvbn", HOSTILE]
+SLIDERS = ["Weight on circles", "Lowest score", "Borrow from", "Make the sources"]
+places = st.integers(0, 10_000)
+
+
+class Use(RuleBasedStateMachine):
+    """`recorded` holds, for each project, the decisions that should be in its log. `gone` is who was erased."""
+
+    def __init__(self, start, folder):
+        super().__init__()
+        os.environ["WHOTOASK_HOME"] = tempfile.mkdtemp(dir=folder)
+        self.recorded, self.gone, self.names = defaultdict(list), defaultdict(set), {}
+        if start != "the sample":
+            projects.create("Ours")
+        self.tab = Tab()
+        if start == "a sheet":
+            self.tab.add_file("contacts.csv", crm_export(500))
+            self.tab.visit("volunteers")
+        self.stale_downloads = {}
+
+    @property
+    def log(self):
+        return self.recorded[self.tab.project.id]
+
+    @property
+    def people(self):
+        return self.tab.project.people.current().people
+
+    def note(self, person, status):
+        self.log.append((self.tab.ask.id, person, status))
+        self.names[self.tab.project.id, person] = self.people.at[person, "name"]
+
+    def on_ranking_page(self, job):
+        self.tab.visit(job)
+        if job == Job.EXPERTS and not self.tab.ask.about and self.tab.find("text_input", "Topic"):
+            self.tab.set("text_input", "Topic", "cooking")
+
+    # Getting about
+
+    @rule(page=st.sampled_from(PAGES))
+    def visit(self, page):
+        self.tab.visit(page)
+
+    @rule(page=st.sampled_from(PAGES))
+    def restart(self, page):
+        before = self.tab.project.id
+        self.tab = restart()
+        assert self.tab.project.id == before
+        self.tab.visit(page)
+
+    @rule(place=places)
+    def switch_project(self, place):
+        choices = sorted({"sample", *(entry.id for entry in projects.listing())}, key=lambda each: each == "sample")
+        self.tab.set("selectbox", "Project", choices[place % len(choices)])
+
+    @precondition(lambda self: self.tab.project.id != "sample")
+    @rule(size=st.sampled_from([500, 520, 300]))
+    def add_a_file(self, size):
+        self.tab.add_file("contacts.csv", crm_export(size))
+
+    # Shaping an ask
+
+    @rule(job=st.sampled_from(Job), words=st.sampled_from(WORDS))
+    def type_a_subject(self, job, words):
+        self.tab.visit(job)
+        label = "Your cause" if job == Job.VOLUNTEERS else "Topic"
+        if self.tab.find("text_input", label):
+            self.tab.set("text_input", label, words)
+            assert self.tab.ask.is_about(words)
+
+    @rule(job=st.sampled_from(Job), value=st.sampled_from([0.0, 0.25, 1.0]), place=places)
+    def move_a_slider(self, job, value, place):
+        self.on_ranking_page(job)
+        if present := [label for label in SLIDERS if self.tab.find("slider", label)]:
+            self.tab.set("slider", present[place % len(present)], value)
+
+    @rule(job=st.sampled_from(Job), place=places)
+    def filter(self, job, place):
+        self.on_ranking_page(job)
+        if columns := self.tab.find("selectbox", "Only people whose"):
+            self.tab.set("selectbox", "Only people whose", columns.options[place % len(columns.options)])
+            if values := self.tab.find("multiselect", "is any of"):
+                self.tab.set("multiselect", "is any of", values.options[:1])
+
+    @rule(button=st.sampled_from(["Start a new ask", "Copy this ask", "Close this ask", "Reopen this ask"]))
+    def manage_asks(self, button):
+        if self.tab.find("button", button):
+            self.tab.press(button)
+
+    @rule(place=places)
+    def choose_an_ask(self, place):
+        if asks := self.tab.project.asks.by_name():
+            self.tab.set("selectbox", "Ask", asks[place % len(asks)].id)
+
+    @rule()
+    def delete_the_ask(self):
+        deleted = self.tab.ask.id
+        self.tab.find("checkbox", "Delete its decisions").check()
+        self.tab.press("Delete this ask")
+        kept = [made for made in self.log if made[0] != deleted or made[2] == Status.DO_NOT_CONTACT]
+        self.log[:] = [("" if ask == deleted else ask, person, status) for ask, person, status in kept]
+
+    # Deciding
+
+    @rule(job=st.sampled_from(Job), place=places, status=st.sampled_from(STATUSES))
+    def decide_on_a_card(self, job, place, status):
+        self.on_ranking_page(job)
+        if len(ranked := self.tab.ranked):
+            person = ranked.index[place % min(len(ranked), 5)]
+            self.tab.click_row(person)
+            self.tab.record(status, HOSTILE)
+            self.note(person, status)
+
+    @rule(job=st.sampled_from(Job))
+    def bar_the_first(self, job):
+        self.decide_on_a_card(job, 0, Status.DO_NOT_CONTACT)
+
+    @precondition(lambda self: len(self.people))
+    @rule(place=places, status=st.sampled_from(STATUSES))
+    def decide_on_anyone(self, place, status):
+        person = self.people.index[-1 - place % len(self.people)]
+        self.tab.look_up(person)
+        self.tab.record(status)
+        self.note(person, status)
+
+    @precondition(lambda self: self.tab.find("button", "Re-rank"))
+    @rule()
+    def rerank(self):
+        self.tab.press("Re-rank")
+
+    @precondition(lambda self: self.tab.find("button", "Undo “"))
+    @rule()
+    def undo(self):
+        self.tab.press("Undo “")
+        del self.log[max(place for place, made in enumerate(self.log) if made[0] == self.tab.ask.id)]
+
+    @rule(job=st.sampled_from(Job))
+    def erase_the_first(self, job):
+        self.on_ranking_page(job)
+        if len(ranked := self.tab.ranked):
+            person = ranked.index[0]
+            self.tab.click_row(person)
+            self.names[self.tab.project.id, person] = self.people.at[person, "name"]
+            self.stale_downloads = self.tab.downloads
+            self.tab.press("Erase this person")
+            self.gone[self.tab.project.id].add(person)
+            self.log[:] = [made for made in self.log if made[1] != person]
+
+    # What must hold after every step
+
+    @invariant()
+    def no_decision_is_lost(self):
+        log = self.tab.project.decisions.current().standing
+        assert [(each.ask, each.person, each.status) for each in log] == self.log
+
+    @invariant()
+    def nothing_went_wrong_and_text_stays_text(self):
+        assert not self.tab.app.error
+        assert not [each.value for each in (*self.tab.app.markdown, *self.tab.app.caption) if "![" in each.value]
+
+    @invariant()
+    def nobody_barred_or_erased_is_offered(self):
+        project = self.tab.project
+        barred = {person for _, person, status in self.log if status == Status.DO_NOT_CONTACT}
+        unwanted = barred | self.gone[project.id]
+        assert not unwanted & set(self.tab.ranked.index)
+        if not unwanted:
+            return
+        project.settings.change(report_names=True)
+        namesakes = Counter(self.people["name"].drop(unwanted, errors="ignore"))
+        names = {name for person in unwanted if not namesakes[name := self.names[project.id, person]]}
+        downloads = [*self.stale_downloads.items(), *self.tab.downloads.items()]
+        self.stale_downloads = {}
+        for file, make in downloads:
+            if re.fullmatch(r"(who-to-ask.*|outreach)\.csv", file):
+                assert not unwanted & set(read_csv(make())["person_id"])
+            elif file.endswith(".html"):
+                assert not names & set(re.findall("<td>(.*?)</td>", html.unescape(make().decode())))
+        for ask in {self.tab.ask, *project.asks.all()}:
+            if ask.can_rank and not self.people.empty:
+                assert not unwanted & set(project.workspace().shortlist(ask).rows.index)
+
+
+@pytest.mark.parametrize("start", ["a sheet", "the sample", "an empty project"])
+def test_in_any_order(start, tmp_path):
+    """WHOTOASK_TEST_RUNS asks for a longer search."""
+    effort = settings(
+        max_examples=int(os.environ.get("WHOTOASK_TEST_RUNS", 4)),
+        stateful_step_count=25,
+        phases=[Phase.generate],
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    run_state_machine_as_test(seed(1)(lambda: Use(start, tmp_path)), settings=effort)
