@@ -84,6 +84,17 @@ def persons(people: pd.DataFrame, from_sheet: Iterable[bool] | None = None) -> d
     return dict(zip(people.index.tolist(), map(Person, full_names, addresses, phones, sources), strict=True))
 
 
+def around(people: pd.DataFrame, ids: Collection[str]) -> pd.DataFrame:
+    """These people and all who could be taken for one of them, found without going through a long list row by row."""
+    is_chosen = people.index.isin(ids)
+    keys = [people[kind].str.strip().str.lower() for kind in IDENTIFIERS] + [phone_keys(people["phone"])]
+    is_near = is_chosen.copy()
+    for values in keys:
+        is_near |= values.isin(values[is_chosen].dropna()).to_numpy()
+    has_no_address = people[list(IDENTIFIERS)].isna().all(axis=1).to_numpy()
+    return people[is_near | (has_no_address & has_no_address[is_chosen].any())]
+
+
 def phone_keys(numbers: pd.Series) -> pd.Series:
     """One text for a phone number, however it is written; missing if it is none."""
     digits = numbers.str.replace(r"(?i)(x|ext|[;,]|:::).*|\.0$|\D", "", regex=True)
@@ -211,8 +222,11 @@ def grouped(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:
 # A file and the list
 
 
-def match(old: Mapping[str, Person], new: Mapping[str, Person]) -> Matching:
-    """Find the people of a new file among the `old`. The best-founded pairs are taken first."""
+def match(old: Mapping[str, Person], new: Mapping[str, Person], apart: Collection[str] = ()) -> Matching:
+    """Find the people of a new file among the `old`. The best-founded pairs are taken first.
+
+    The user has said that those who are `apart` are nobody of another name.
+    """
     ids = {person_id: person_id for person_id, person in new.items() if _is_unchanged(old.get(person_id), person)}
     if len(ids) == len(new):
         return Matching(ids, other_system=False)
@@ -224,17 +238,38 @@ def match(old: Mapping[str, Person], new: Mapping[str, Person]) -> Matching:
         for new_id, person in new.items()
         if new_id not in ids
         for strength, old_id in _candidates(new_id, person, old, holders, other_system)
+        if old_id not in apart or old[old_id].name == person.name
     ]
     for *_, new_id, old_id in sorted(offers):
         if new_id not in ids and old_id not in taken:
             ids[new_id] = old_id
             taken.add(old_id)
+    ids |= _by_name_in_same_list(old, new, ids)
     for new_id in [new_id for new_id in new if new_id not in ids]:
         ids[new_id] = new_id
         if new_id in old:
             choices = _suffixed(new_id, new[new_id].name)
             ids[new_id] = next(free for free in choices if free not in old and free not in new)
     return Matching(ids, other_system)
+
+
+def _by_name_in_same_list(
+    old: Mapping[str, Person], new: Mapping[str, Person], ids: Mapping[str, str]
+) -> dict[str, str]:
+    """A file of names alone is the same list again if most of its rows are unchanged. There, a name says who is who."""
+    arriving = [person_id for person_id, person in new.items() if has_only_a_name(person_id, person)]
+    unplaced = [person_id for person_id in arriving if person_id not in ids]
+    if not 0 < 2 * len(unplaced) <= len(arriving):
+        return {}
+    taken = set(ids.values())
+    absent = [person_id for person_id in old if person_id not in taken and has_only_a_name(person_id, old[person_id])]
+    earlier = grouped((names.spelling(old[person_id].name), person_id) for person_id in absent)
+    later = grouped((names.spelling(new[person_id].name), person_id) for person_id in unplaced)
+    return {later[name][0]: earlier[name][0] for name in later if len(later[name]) == len(earlier.get(name, ())) == 1}
+
+
+def has_only_a_name(person_id: str, person: Person) -> bool:
+    return not person.keys and bool(person.name) and is_derived(person_id)
 
 
 def _is_unchanged(old: Person | None, new: Person) -> bool:

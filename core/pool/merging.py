@@ -25,6 +25,7 @@ class Merged:
         joined: How many of them were there already.
         conflicts: `person_id`, `column`, the value `kept` and the `other`, wherever the pools disagreed.
         other_system: Whether the new pool's ids turned out to be another system's.
+        unapplied: As the conflicts, for the new sheet's cells that would have cleared a cell or taken an item away.
     """
 
     pool: Pool
@@ -32,20 +33,24 @@ class Merged:
     joined: int
     conflicts: pd.DataFrame
     other_system: bool
+    unapplied: list[Conflict]
 
 
-def merge(old: Pool, new: Pool) -> Merged:
+def merge(old: Pool, new: Pool, overwrite: Collection[str] | None = None, apart: Collection[str] = ()) -> Merged:
     """Add `new` to `old`. Merging the same pool again changes nothing.
 
     Where they disagree, a newer sheet of the user's wins, and an archive or a network does not.
     A blank never erases a value, and no stop is lost. Topics, skills and tags are put together.
     An imported row takes the place of the same row collected, and an account keeps its latest collection.
+
+    With `overwrite`, the new sheet's cells replace the old even where they are blank or have fewer items, and so do
+    these columns of its `people`. Those of the old people who are `apart` are joined by nobody of another name.
     """
     is_sheet = not new.own.columns.empty
     # Somebody who opted out and was then removed is still looked for, and comes back under their old id.
     known = identity.persons(contact.departed(old)) | identity.persons(old.listed, old.own.notna().any(axis=1).tolist())
     arriving = identity.persons(new.listed, [is_sheet] * len(new.people))
-    matching = identity.match(known, arriving)
+    matching = identity.match(known, arriving, apart)
     ids = matching.ids
     people, own = new.listed.rename(index=ids), new.own.rename(index=ids)
     both = people.index.intersection(old.people.index)
@@ -53,25 +58,52 @@ def merge(old: Pool, new: Pool) -> Merged:
         for column in own.columns.intersection(old.own.columns):
             if new.own[column].tolist() == new.own.index.tolist():
                 own.loc[both, column] = old.own.loc[both, column]
+    listed, old_own = old.listed, old.own
+    if overwrite is not None:
+        listed, old_own = _cleared(listed, both, overwrite), _cleared(old_own, both, own.columns)
     if is_sheet:
-        people, conflicts = _combined(people, old.listed, LISTS, people.columns)
+        people, conflicts = _combined(people, listed, LISTS, people.columns)
     else:
-        people, conflicts = _combined(old.listed, people, [*LISTS, "bio"], people.columns)
+        people, conflicts = _combined(listed, people, [*LISTS, "bio"], people.columns)
     headers = old.own.columns.union(own.columns, sort=False)
-    own, own_conflicts = _combined(own, old.own, list(filter(holds_items, headers)), list(new.evidence))
+    cells, own_conflicts = _combined(own, old_own, list(filter(holds_items, headers)), list(new.evidence))
     pool = Pool.of(
         people,
         _append(old.posts, new.posts, ids, ["person_id", "network", "text", "created_at"]),
         _append(old.links, new.links, ids, ["person_id", "network", "relation", "target"]),
         _targets(old.targets, new.targets),
-        own[headers],
+        cells[headers],
         {**{column: factor for column, factor in old.evidence.items() if column not in new.own}, **new.evidence},
         {**old.giveaways, **new.giveaways},
         _accounts(old.accounts, new.accounts, ids),
         _stops(old.stops, new.stops, ids, known, arriving),
     )
     disputed = pd.DataFrame(conflicts + own_conflicts, columns=["person_id", "column", "kept", "other"])
-    return Merged(contact.honoured(pool), ids, len(both), disputed, matching.other_system)
+    return Merged(
+        contact.honoured(pool), ids, len(both), disputed, matching.other_system, _unapplied(own.loc[both], cells)
+    )
+
+
+def collapsed(rows: pd.DataFrame, lists: Collection[str]) -> tuple[pd.DataFrame, list[Conflict]]:
+    """One row a person. The first value is kept, except that a yes beats a no and `lists` are put together."""
+    twice = rows.index.duplicated(keep=False)
+    if not twice.any():
+        return rows, []
+    again = rows[twice]
+    kept = again.groupby(level=0).first()
+    if "volunteer" in rows:
+        kept.loc[again.index[again["volunteer"] == "yes"].unique(), "volunteer"] = "yes"
+    conflicts: list[Conflict] = []
+    for column in rows:
+        values = again[column].dropna()
+        others = values[values.str.lower().array != kept.loc[values.index, column].str.lower().array]
+        if column in lists and len(others):
+            cells = identity.grouped(values[values.index.isin(others.index)].items())
+            kept.loc[list(cells), column] = [added_up(theirs) for theirs in cells.values()]
+        elif len(others):
+            firsts = kept.loc[others.index, column].tolist()
+            conflicts += zip(others.index.tolist(), [column] * len(others), firsts, others.tolist(), strict=True)
+    return pd.concat([rows[~twice], kept]), list(dict.fromkeys(conflicts))
 
 
 def _combined(
@@ -92,6 +124,21 @@ def _combined(
         elif column in reported:
             conflicts += [(person, column, *pair) for person, pair in zip(everyone[differ], pairs, strict=True)]
     return pd.DataFrame(columns, everyone), conflicts
+
+
+def _cleared(table: pd.DataFrame, ids: pd.Index, columns: Collection[str]) -> pd.DataFrame:
+    return table.assign(**{column: table[column].mask(table.index.isin(ids)) for column in columns if column in table})
+
+
+def _unapplied(offered: pd.DataFrame, kept: pd.DataFrame) -> list[Conflict]:
+    found: list[Conflict] = []
+    kept = kept.loc[offered.index, offered.columns]
+    for column in offered:
+        ours, theirs = kept[column].fillna(""), offered[column].fillna("")
+        differ = ours != theirs
+        cells = zip(offered.index[differ].tolist(), ours[differ].tolist(), theirs[differ].tolist(), strict=True)
+        found += [(person, column, one, other) for person, one, other in cells]
+    return found
 
 
 def _both_bios(bios: Sequence[str]) -> str:
@@ -116,7 +163,7 @@ def _stops(
     pairs = []
     for side, opposite in ((in_file, others), (others, in_file)):
         pairs += identity.namesakes({person_id: side[person_id] for person_id in sorted(stopped & {*side})}, opposite)
-    return contact.shared(stops, pairs)
+    return pd.concat([stops, contact.inherited(stops, pairs)])
 
 
 def _append(old: pd.DataFrame, new: pd.DataFrame, ids: dict[str, str], same: list[str]) -> pd.DataFrame:

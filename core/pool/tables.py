@@ -27,7 +27,7 @@ COLUMNS = {
 _PROFILE = ["name", "bio", "organisation"]
 ACCOUNT_COLUMNS = ("person_id", "network", "handle", "status", "detail", "source", "date", *_PROFILE)
 STOP_DETAILS = ("name", "phone", *IDENTIFIERS)
-STOP_COLUMNS = ("person_id", *STOP_DETAILS, "channel", "source")
+STOP_COLUMNS = ("person_id", *STOP_DETAILS, "channel", "source", "value")
 _HELD = {name: (*COLUMNS[name], "collected") for name in ("posts", "links", "targets")} | {"accounts": ACCOUNT_COLUMNS}
 _FEW_VALUES = ("person_id", "network", "kind", "relation", "collected")
 
@@ -52,7 +52,7 @@ class Pool:
         accounts: How collection ended for each person and network, and the profile that it found.
         entered: For the people in `accounts`, the name, bio and organisation flag that the user's files gave.
         stops: Why people are barred: who, at which addresses, by which `channel`, and the column or file that is
-            its `source`. A row stays when its person leaves the list. See `core.pool.contact`.
+            its `source`, with the cell's `value`. A row stays when its person leaves the list.
     """
 
     people: pd.DataFrame

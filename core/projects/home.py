@@ -114,11 +114,15 @@ def delete(project_id: str) -> None:
     sweep()
 
 
-def sweep() -> None:
-    """Remove what was left when the program was killed while it made or deleted a project."""
+def sweep(recent_too: bool = False) -> None:
+    """Remove what was left when the program was killed while it made or deleted a project.
+
+    A recent draft may be another window's, which would have to start again.
+    """
     for path in folder().glob(".d*-*/"):
         with suppress(OSError):
-            if path.name.startswith(".deleted") or time.time() - path.stat().st_mtime > _ABANDONED_SECONDS:
+            is_old = time.time() - path.stat().st_mtime > _ABANDONED_SECONDS
+            if recent_too or is_old or path.name.startswith(".deleted"):
                 shutil.rmtree(path)
 
 

@@ -1,18 +1,23 @@
 """An import: files that have been read, what adding them would give, and adding them."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from datetime import date
-from typing import NamedTuple
+import secrets
+import sqlite3
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from core.cache import Latest
-from core.pool import FACTORS, Pool
-from core.projects import home
+from core.pool import Pool, contact, doubts, identity, names
+from core.pool.changes import changes
+from core.pool.collected import up_to_date
+from core.projects import formats, home, records, settings, steps, upkeep
 from core.projects.project import Project
-from core.readers import Found, Imported, assemble
+from core.projects.settings import Settings
+from core.readers import Found, Imported, assemble, stored
+from core.readers.choices import Choices
 
-_ACCOUNTS_KEPT = 10
+_DECIDED = "Do not contact, as you recorded it"
 
 
 class Forecast(NamedTuple):
@@ -32,73 +37,134 @@ class Pending:
 
     Attributes:
         project: Where they are to go; None for a new project, which is to be called `name`.
-        columns: The roles that the user has given to headers.
+        choices: How they are to be read. Those of earlier imports are among them.
         owners: Whose each personal archive is, where the user has said.
+        remove_missing: Whether those who are on the list but not in these files are to leave it.
     """
 
     found: Found
     project: Project | None
     name: str
-    columns: dict[str, str] = field(default_factory=dict)
+    choices: Choices = field(default_factory=Choices)
     owners: dict[str, str] = field(default_factory=dict)
+    remove_missing: bool = False
+    _renamed: dict[str, tuple[str, str]] = field(default_factory=dict)
     _latest: Latest = field(default_factory=Latest)
 
     def __post_init__(self) -> None:
         if self.project:
-            self.columns = self.project.settings.current().columns | self.columns
+            self.choices = self.choices.over(self.project.settings.current().choices)
+
+    def choose(self, choices: Choices) -> None:
+        self.choices = choices.over(self.choices)
 
     def outcome(self) -> Imported:
         """The files added to the list as it is now."""
-        onto = self.project.people.current() if self.project else None
-        key = onto, dict(self.columns), dict(self.owners)
-        return self._latest("outcome", key, lambda: assemble(self.found, self.columns, onto, self.owners))
+        return self._outcome(*self._state())
+
+    def changes(self) -> pd.DataFrame:
+        """The table of `core.pool.changes`."""
+        outcome, before = self.outcome(), self._state()[0]
+        return self._latest("changes", outcome.pool, lambda: _changes(before, self._kept(outcome), outcome))
+
+    def renamed(self) -> dict[str, tuple[str, str]]:
+        """By id, the old and new name of those whom a row of another name has joined, or would have if allowed."""
+        listed = self._state()[0].people.index
+        for person, column, new, old in self.outcome().conflicts:
+            if column == "name" and person in listed and not names.alike(old, new):
+                self._renamed[person] = old, new
+        return self._renamed
 
     def forecast(self) -> Forecast:
         outcome = self.outcome()
-        pool = outcome.pool
-        erased = self.project.people.erased_among(pool) if self.project else []
-        stays = ~pool.people.index.isin(erased)
-        before = len(self.project.people.current().people) if self.project else 0
+        pool = self._kept(outcome)
         events = (event for report in outcome.reports for event in report.events)
         return Forecast(
-            people=stays.sum(),
-            new=stays.sum() - before,
-            volunteers=(stays & (pool.people["volunteer"] == "yes")).sum(),
-            barred=(stays & pool.barred).sum(),
-            erased=len(erased),
+            people=len(pool.people),
+            new=len(pool.people.index.difference(self._state()[0].people.index)),
+            volunteers=(pool.people["volunteer"] == "yes").sum(),
+            barred=pool.barred.sum(),
+            erased=len(outcome.pool.people) - len(pool.people),
             skipped_rows=sum(count for action, _, count, _ in events if action == "skipped"),
         )
 
     def commit(self) -> Project:
-        """Save the outcome, with an account of it and the user's corrections."""
-        outcome = self.outcome()
-        if project := self.project:
-            project.people.save(outcome.pool)
-        else:
-            project = home.create("My list" if outcome.owners else self.name, outcome.pool)
-        settings = project.settings.current()
-        imports = (_account(outcome), *settings.imports)[:_ACCOUNTS_KEPT]
-        project.settings.change(imports=imports, columns=settings.columns | self.columns)
-        return project
+        """Save the outcome as a step that can be undone, with an account of it and the user's corrections."""
+        if self.project:
+            with self.project.people.saving() as db:
+                self._save(db, self.project, self._read_state(db, self.project))
+            return self.project
+        project_id = secrets.token_hex(8)
+        with home.drafting(project_id) as draft:
+            formats.start(draft, home.free_name("My list" if self.outcome().owners else self.name), records.FORMAT)
+            with draft.people.saving() as db:
+                self._save(db, draft, self._state())
+        return home.open_project(project_id)
+
+    def _state(self) -> tuple[Pool, Settings, tuple[str, ...]]:
+        if self.project is None:
+            return self._latest("nobody", (), lambda: Pool.of(pd.DataFrame())), Settings(), ()
+        with records.transaction(self.project.folder) as db:
+            return self._read_state(db, self.project)
+
+    def _read_state(self, db: sqlite3.Connection, project: Project) -> tuple[Pool, Settings, tuple[str, ...]]:
+        return project.people.read(db), settings.read(db), tuple(project.decisions.read(db).barred)
+
+    def _outcome(self, before: Pool, kept: Settings, barred: tuple[str, ...]) -> Imported:
+        def work() -> Imported:
+            # A role that is corrected here takes back what it did in earlier imports, too.
+            onto = stored.reread(before, kept.choices, self.choices)
+            result = assemble(self.found, self.choices, onto, self.owners)
+            pool = _with_namesakes_held_back(result.pool, before, barred)
+            keeper = doubts.keepers(pool, kept.same)
+            merged = {*keeper, *keeper.values()}
+            result.missing -= {keeper[person] for person in keeper.keys() - result.missing}
+            result.pool = doubts.parted(doubts.joined(pool, keeper), kept.apart, barred)
+            result.unapplied = [cell for cell in result.unapplied if cell[0] not in merged]
+            if self.remove_missing:
+                result.pool = up_to_date(result.pool.without(result.missing))
+            return result
+
+        key = before, kept.choices, kept.same, kept.apart, barred, self.choices, dict(self.owners), self.remove_missing
+        return self._latest("outcome", key, work)
+
+    def _kept(self, outcome: Imported) -> Pool:
+        """The outcome's people, less those who were erased from the project."""
+
+        def work() -> Pool:
+            erased = self.project.people.erased_among(outcome.pool) if self.project else []
+            return outcome.pool.without(erased)
+
+        return self._latest("kept", outcome.pool, work)
+
+    def _save(self, db: sqlite3.Connection, project: Project, state: tuple[Pool, Settings, tuple[str, ...]]) -> None:
+        outcome = self._outcome(*state)
+        upkeep.take_step(
+            db, project, steps.IMPORT, outcome.pool, _account(outcome), lambda saved: _changes(state[0], saved, outcome)
+        )
+        records.put(db, "settings", columns=self.choices.columns, stop_values=self.choices.stop_values)
 
 
-def count_columns(project: Project, roles: Mapping[str, str]) -> None:
-    """Change the factor under which some of the list's own columns count, or stop them counting."""
-
-    def recounted(pool: Pool) -> Pool:
-        evidence = {header: role for header, role in {**pool.evidence, **roles}.items() if role in FACTORS}
-        return replace(pool, evidence=evidence)
-
-    project.people.revise(recounted)
-    project.settings.change(columns={**project.settings.current().columns, **roles})
+def _changes(before: Pool, after: Pool, outcome: Imported) -> pd.DataFrame:
+    return changes(before, after, outcome.missing, outcome.unapplied)
 
 
-def _account(outcome: Imported) -> dict[str, object]:
-    """An archive's file name may name its owner, and a conflict holds cell values. Erasure would miss both."""
+def _with_namesakes_held_back(pool: Pool, before: Pool, barred: tuple[str, ...]) -> Pool:
+    """Somebody whom the user recorded as do not contact must not come back as a new row that has only their name."""
+    if not barred:
+        return pool
+    recorded = before.people[before.people.index.isin(barred)]
+    arrivals = pool.people.loc[pool.people.index.difference(before.people.index)]
+    pairs = identity.namesakes(identity.persons(recorded), identity.persons(arrivals))
+    theirs = recorded[["name"]].reset_index().assign(channel=contact.ALL, source=_DECIDED, value=None)
+    return contact.with_stops(pool, pd.concat([pool.stops, contact.inherited(theirs, pairs)])) if pairs else pool
+
+
+def _account(outcome: Imported) -> dict[str, Any]:
+    """An archive's file name may name its owner, and erasure would miss that."""
     reports = [
         {"name": report.kind if report.name in outcome.owners else report.name}
         | {part: getattr(report, part) for part in ("kind", "read", "used", "events")}
         for report in outcome.reports
     ]
-    disputed = Counter(column for _, column, *_ in outcome.conflicts)
-    return {"date": date.today().isoformat(), "reports": reports, "conflicts": dict(disputed.most_common())}
+    return {"reports": reports}

@@ -2,15 +2,16 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from core.projects import identity, records
+from core.pool import marks as hashed
+from core.projects import records
 
 
-def marker(db: sqlite3.Connection) -> identity.Marker:
-    return identity.marker(records.values(db, "facts")["salt"])
+def marker(db: sqlite3.Connection) -> hashed.Marker:
+    return hashed.marker(records.values(db, "facts")["salt"])
 
 
 def erased(db: sqlite3.Connection) -> set[str]:
@@ -19,7 +20,7 @@ def erased(db: sqlite3.Connection) -> set[str]:
 
 def note(db: sqlite3.Connection, people: pd.DataFrame, ids: Iterable[str]) -> None:
     """Remember how to recognise these people."""
-    for person, marks in identity.telling_marks(people, ids, marker(db)).items():
+    for person, marks in hashed.telling_marks(people, ids, marker(db)).items():
         if marks:
             db.execute("DELETE FROM marks WHERE person_id = ?", [person])
             db.executemany("INSERT INTO marks VALUES (?, ?)", [(person, mark) for mark in marks])
@@ -30,10 +31,25 @@ def follow(db: sqlite3.Connection, old: pd.DataFrame, new: pd.DataFrame) -> None
     known = defaultdict(set)
     for person, mark in db.execute("SELECT person_id, mark FROM marks"):
         known[person].add(mark)
-    moves = identity.successors(known, old, new, marker(db))
+    moves = hashed.successors(known, old, new, marker(db))
     db.create_function("successor", 1, lambda person: moves.get(person, person))
     db.execute("UPDATE decisions SET person_id = successor(person_id)")
     db.execute("DELETE FROM marks")
     rows = {(moves.get(person, person), mark) for person, marks in known.items() for mark in marks}
     db.executemany("INSERT INTO marks VALUES (?, ?)", rows)
     note(db, new, [person for (person,) in db.execute("SELECT DISTINCT person_id FROM decisions")])
+
+
+def hand_over(db: sqlite3.Connection, person: str, keeper: str) -> list[int]:
+    """Give somebody's decisions to the person whom they have become part of. Returns their numbers."""
+    numbers = [number for (number,) in db.execute("SELECT id FROM decisions WHERE person_id = ?", [person])]
+    db.execute("UPDATE decisions SET person_id = ? WHERE person_id = ?", [keeper, person])
+    db.execute("DELETE FROM marks WHERE person_id = ?", [person])
+    return numbers
+
+
+def hand_back(db: sqlite3.Connection, people: pd.DataFrame, handed: Mapping[str, list[int]]) -> None:
+    """Return those decisions to people who are themselves again."""
+    rows = [(person, number) for person, numbers in handed.items() for number in numbers]
+    db.executemany("UPDATE decisions SET person_id = ? WHERE id = ?", rows)
+    note(db, people, [person for person, _ in rows])

@@ -1,15 +1,16 @@
 """A project's pool."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
 
 from core.cache import Latest
 from core.pool import Pool
-from core.projects import erasure, marks, records, tables
+from core.projects import erasure, marks, records, steps, tables
 
 
 class PeopleStore:
@@ -31,19 +32,25 @@ class PeopleStore:
 
         Returns how many people were left out because they had been erased.
         """
+        with self.saving() as db:
+            pool = change(self.read(db))
+            self.write(db, pool)
+            return len(pool.people) - len(self.read(db).people)
+
+    @contextmanager
+    def saving(self) -> Iterator[sqlite3.Connection]:
+        """A transaction in which to `write`, which is also a re-rank. Even if it fails, no unused file is left."""
         try:
             with records.transaction(self._folder, write=True) as db:
-                pool = change(self.read(db))
-                self.write(db, pool)
+                yield db
                 records.apply_decisions(db)
-                return len(pool.people) - len(self.read(db).people)
         finally:
             self.tidy()
 
     def tidy(self) -> None:
         """Delete the files that the records no longer name."""
         with records.transaction(self._folder, write=True) as db:
-            tables.sweep(self._folder, records.values(db, "facts")["tables"])
+            tables.sweep(self._folder, [*records.values(db, "facts")["tables"].items(), *steps.files(db)])
 
     def erased(self) -> Callable[[str], bool]:
         """A test of whether an email address or a handle, on any network, is an erased person's."""
@@ -80,11 +87,9 @@ class PeopleStore:
         if erased := marks.erased(db):
             searched = not erasing and all(getattr(pool, name).equals(getattr(old, name)) for name in tables.BULK)
             pool = erasure.without_erased(pool, old.people, erased, marks.marker(db), searched)
-        files, before = records.values(db, "facts")["tables"], old.tables()
+        files = tables.write_changed(self._folder, pool, old, records.values(db, "facts")["tables"])
         for name, frame in pool.tables().items():
-            if name not in files or not (frame is before[name] or frame.equals(before[name])):
-                files[name] = tables.write(self._folder, name, frame)
-                self._latest.hold(name, files[name], frame)
+            self._latest.hold(name, files[name], frame)
         evidence_key = tables.evidence_digest(pool, files)
         records.put(db, "facts", tables=files, choices=tables.choices(pool), evidence_key=evidence_key)
         marks.follow(db, old.people, pool.people)

@@ -10,6 +10,7 @@ import msgspec
 from core.asks.ask import Count
 from core.asks.decisions import WAIT_DAYS
 from core.projects import records
+from core.readers import Choices
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,11 @@ class Settings:
         wait_days: How long someone who was asked for anything is left in peace.
         source: Where people's details came from, for the message. Blank names what is held on each.
         columns: The roles that the user gave to headers.
-        imports: The account of each of the last imports, newest first.
+        stop_values: The values that the user says mean stop, for some columns.
+        same: The pairs of ids that the user says are one person, the one to keep first.
+        apart: The pairs of ids that the user says are two people.
+        imports: The account of each of the last imports and merges, newest first.
+        notice: What an upgrade changed in the list, until the user has read it.
         collect_depth: The most posts, follows and followers to fetch for an account.
         topic_names: What the user calls the topics on the Topics page.
         group_by: The column by which the Accuracy page compares who is selected.
@@ -30,11 +35,19 @@ class Settings:
     wait_days: Count = WAIT_DAYS
     source: str = ""
     columns: dict[str, str] = field(default_factory=dict)
+    stop_values: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    same: tuple[tuple[str, str], ...] = ()
+    apart: tuple[tuple[str, str], ...] = ()
+    notice: tuple[str, ...] = ()
     imports: tuple[dict[str, Any], ...] = ()
     collect_depth: tuple[int, ...] = ()
     topic_names: dict[str, str] = field(default_factory=dict)
     group_by: str | None = None
     report_names: bool = False
+
+    @property
+    def choices(self) -> Choices:
+        return Choices(self.columns, self.stop_values)
 
 
 class SettingsStore:

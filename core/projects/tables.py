@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -53,6 +53,15 @@ def write(folder: Path, name: str, frame: pd.DataFrame) -> str:
     return content
 
 
+def write_changed(folder: Path, pool: Pool, old: Pool, old_files: Mapping[str, str]) -> dict[str, str]:
+    """The file of each of a pool's tables. Those that are as in the `old` pool are not written again."""
+    files, before = {}, old.tables()
+    for name, frame in pool.tables().items():
+        is_kept = name in old_files and (frame is before[name] or frame.equals(before[name]))
+        files[name] = old_files[name] if is_kept else write(folder, name, frame)
+    return files
+
+
 def read(source: Path | BinaryIO, name: str) -> pd.DataFrame:
     with pq.ParquetFile(source, page_checksum_verification=True) as file:
         # Group by group takes a third of the time of reading all at once, and less memory.
@@ -63,7 +72,7 @@ def read(source: Path | BinaryIO, name: str) -> pd.DataFrame:
     return pd.DataFrame(columns, pd.Index(table.column(0).to_pandas(), dtype="str"))
 
 
-def sweep(folder: Path, files: Mapping[str, str]) -> None:
-    """Delete every table but these: earlier versions, and what an interrupted save left."""
-    for stale in set(folder.glob("*.parquet")) - {path(folder, *file) for file in files.items()}:
+def sweep(folder: Path, files: Iterable[tuple[str, str]]) -> None:
+    """Delete every table but those of these names and digests: old versions, and what an interrupted save left."""
+    for stale in set(folder.glob("*.parquet")) - {path(folder, *file) for file in files}:
         stale.unlink(missing_ok=True)

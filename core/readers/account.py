@@ -64,12 +64,16 @@ class Imported:
     Attributes:
         conflicts: `person_id`, `column`, the value `kept` and the `other`, wherever two rows or files disagreed.
         owners: The id of the person that each personal archive went to, by its report's name.
+        unapplied: As the conflicts, for what the files say and the list did not take.
+        missing: Those who were on the list, but in none of the sheets of people. Nobody, if there is no such sheet.
     """
 
     pool: Pool
     reports: list[Report] = field(default_factory=list)
     conflicts: list[tuple[str, str, str, str]] = field(default_factory=list)
     owners: dict[str, str] = field(default_factory=dict)
+    unapplied: list[tuple[str, str, str, str]] = field(default_factory=list)
+    missing: set[str] = field(default_factory=set)
 
     @property
     def notes(self) -> list[str]:

@@ -73,7 +73,8 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
 
 
 def clean_ids(values: pd.Series) -> pd.Series:
-    """Ids without the wrapping that keeps them as text in a spreadsheet: '007 and ="007"."""
+    """Ids without the wrapping that keeps them as text in a spreadsheet: '007 and ="007". 7.0 is 7."""
+    values = values.mask(values.str.fullmatch(r"\d+\.0"), values.str[:-2])
     return values.mask(values.str.fullmatch('=".*"'), values.str[2:-1]).str.removeprefix("'")
 
 

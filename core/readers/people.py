@@ -1,22 +1,20 @@
 """Any sheet of people as a pool: one reader for every system's export."""
 
 import re
-from collections.abc import Collection
 from itertools import takewhile
 
 import pandas as pd
 
 from core.errors import InputError
 from core.pool import FACTORS, IDENTIFIERS, Pool, contact, identity
-from core.pool.merging import LISTS, Conflict
-from core.pool.tables import STOP_DETAILS
-from core.pool.tags import added_up, holds_items
+from core.pool.merging import LISTS, collapsed
+from core.pool.tags import holds_items
 from core.readers.account import Imported, Report
 from core.readers.choices import Choices
 from core.readers.collected import STATUS_HEADERS
 from core.readers.files import MAX_PEOPLE, within
 from core.readers.roles import guess_roles
-from core.readers.stops import STOP_ROLES, read_stops
+from core.readers.stops import STOP_ROLES, read_stops, with_details
 from core.readers.values import read_values, undefused
 
 _SAY_WHO = {"person_id", "name", "first_name", "last_name", "website", *IDENTIFIERS}
@@ -41,10 +39,10 @@ def read_people(frame: pd.DataFrame, report: Report, choices: Choices) -> tuple[
     # Other tables may call someone by their id or, where they have none, by their email or handle.
     called = pd.concat([people["person_id"], *(people[c][people["person_id"].isna()] for c in IDENTIFIERS)]).dropna()
     aliases = dict(zip(called[::-1].tolist(), ids[called.index][::-1].tolist(), strict=True))
-    stops = stops.join(people[list(STOP_DETAILS)].assign(person_id=ids), how="inner")
+    stops = with_details(stops, people.assign(person_id=ids))
     evidence = {header: role for header, role in report.roles.items() if role in FACTORS}
-    people, conflicts = _collapse(people.drop(columns="person_id").set_axis(pd.Index(ids)), LISTS)
-    own, own_conflicts = _collapse(own.set_axis(pd.Index(ids)), list(filter(holds_items, own)))
+    people, conflicts = collapsed(people.drop(columns="person_id").set_axis(pd.Index(ids)), LISTS)
+    own, own_conflicts = collapsed(own.set_axis(pd.Index(ids)), list(filter(holds_items, own)))
     conflicts += [conflict for conflict in own_conflicts if conflict[1] in evidence]
     pool = contact.honoured(Pool.of(people, own=own, evidence=evidence, stops=stops))
     return Imported(pool, [report], conflicts), aliases
@@ -105,25 +103,3 @@ def _continuation_rows(frame: pd.DataFrame, report: Report, somebody: pd.Series,
     follows = frame.index.to_series().diff() == 1
     # A run of such rows belongs to the row that it starts under, if that is somebody's.
     return adds & follows & somebody.mask(adds & follows).ffill().astype(bool)
-
-
-def _collapse(rows: pd.DataFrame, lists: Collection[str]) -> tuple[pd.DataFrame, list[Conflict]]:
-    """One row a person. The first value is kept, except that a yes beats a no and `lists` are put together."""
-    twice = rows.index.duplicated(keep=False)
-    if not twice.any():
-        return rows, []
-    again = rows[twice]
-    kept = again.groupby(level=0).first()
-    if "volunteer" in rows:
-        kept.loc[again.index[again["volunteer"] == "yes"].unique(), "volunteer"] = "yes"
-    conflicts: list[Conflict] = []
-    for column in rows:
-        values = again[column].dropna()
-        others = values[values.str.lower().array != kept.loc[values.index, column].str.lower().array]
-        if column in lists and len(others):
-            cells = identity.grouped(values[values.index.isin(others.index)].items())
-            kept.loc[list(cells), column] = [added_up(theirs) for theirs in cells.values()]
-        elif len(others):
-            firsts = kept.loc[others.index, column].tolist()
-            conflicts += zip(others.index.tolist(), [column] * len(others), firsts, others.tolist(), strict=True)
-    return pd.concat([rows[~twice], kept]), list(dict.fromkeys(conflicts))

@@ -1,6 +1,6 @@
 """From whatever files the user has to one pool."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -10,6 +10,7 @@ import pyarrow as pa
 from core.errors import InputError
 from core.pool import Pool, merge
 from core.pool.collected import up_to_date
+from core.pool.merging import Conflict
 from core.pool.tags import holds_tags
 from core.readers.account import Imported, Report
 from core.readers.activity import read_activity
@@ -21,6 +22,7 @@ from core.readers.finding import Found, find
 from core.readers.giveaways import mirrors, telling_tags
 from core.readers.kinds import GIVES_AWAY, UNRECOGNISED
 from core.readers.people import read_people
+from core.readers.stops import STOP_ROLES, named_stop
 
 
 def read_pool(path: Path, columns: Mapping[str, str] | None = None, use_other_columns: bool = False) -> Imported:
@@ -36,15 +38,14 @@ def read_pool(path: Path, columns: Mapping[str, str] | None = None, use_other_co
     for header in columns or {}:
         if plain(header) not in map(plain, headers):
             raise InputError(f"{path.name} has no column “{header}”. Its columns are {', '.join(headers)}.")
-    return assemble(found, columns or {}, use_other_columns=use_other_columns)
+    return assemble(found, Choices(columns or {}, use_other_columns=use_other_columns))
 
 
 def assemble(
     found: Found,
-    columns: Mapping[str, str],
+    choices: Choices,
     onto: Pool | None = None,
     owners: Mapping[str, str] | None = None,
-    use_other_columns: bool = False,
 ) -> Imported:
     """Make one pool of what was found, added to the pool `onto` if there is one.
 
@@ -54,12 +55,11 @@ def assemble(
     result = Imported(onto or Pool.of(pd.DataFrame()))
     ids = {person: person for person in result.pool.people.index.tolist()}
     sheets = [(frame, _copy(report)) for frame, report in found.sheets]
-    for frame, report in sheets:
-        if report.kind == "people":
-            sheet, aliases = read_people(frame, report, Choices(columns, use_other_columns=use_other_columns))
-            placed = _add(result, sheet.pool, report)
-            ids |= {alias: placed[person] for alias, person in aliases.items()}
-            result.conflicts += [(placed[person], column, a, b) for person, column, a, b in sheet.conflicts]
+    lists = [(frame, report) for frame, report in sheets if report.kind == "people"]
+    if not all(named_stop(report.title) for _, report in lists):
+        result.missing = set(ids)
+    for frame, report in lists:
+        ids |= _add_sheet(result, frame, report, choices)
     for pool, report in found.captures:
         _add(result, pool, _copy(report))
     for pool, report in found.archives:
@@ -77,7 +77,7 @@ def assemble(
     result.reports += found.unread
     for table, limit in (MAX_ROWS | {"people": MAX_PEOPLE}).items():
         within(len(getattr(result.pool, table)), limit, table, "The whole list")
-    _drop_giveaways(result, {plain(header) for header in columns})
+    _drop_giveaways(result, {plain(header) for header in choices.columns})
     return result
 
 
@@ -90,14 +90,44 @@ def _as_person(pool: Pool, person: str) -> Pool:
     return Pool.of(pool.people.set_axis([person]), posts, links, pool.targets)
 
 
-def _add(result: Imported, pool: Pool, report: Report) -> dict[str, str]:
+def _add_sheet(result: Imported, frame: pd.DataFrame, report: Report, choices: Choices) -> dict[str, str]:
+    """Add a sheet of people. Returns the id on the list for each id that other tables may use."""
+    earlier = result.pool.stops
+    sheet, aliases = read_people(frame, report, choices)
+    # A name is never cleared, and a stop is never lifted.
+    supplied = {*report.roles.values()} - {"name", *STOP_ROLES} if choices.overwrite else None
+    placed = _add(result, sheet.pool, report, supplied, choices.apart)
+    disputed = [(placed[person], column, kept, other) for person, column, kept, other in sheet.conflicts]
+    result.conflicts += disputed
+    result.unapplied += disputed + _stops_not_lifted(earlier, sheet.pool, placed)
+    return {alias: placed[person] for alias, person in aliases.items()}
+
+
+def _stops_not_lifted(earlier: pd.DataFrame, sheet: Pool, placed: Mapping[str, str]) -> list[Conflict]:
+    """Where a column held somebody back before, and in this sheet does not."""
+    renewed = set(zip(sheet.stops["person_id"].map(placed), sheet.stops["source"], strict=True))
+    rows = {person: row for row, person in placed.items()}
+    stops = earlier.loc[earlier["source"].isin(sheet.own.columns), ["person_id", "source"]].drop_duplicates()
+    return [
+        (person, source, "held back", sheet.own.at[rows[person], source])
+        for person, source in stops.itertuples(index=False, name=None)
+        if person in rows and (person, source) not in renewed
+    ]
+
+
+def _add(
+    result: Imported, pool: Pool, report: Report, overwrite: Collection[str] | None = None, apart: Collection[str] = ()
+) -> dict[str, str]:
     result.reports.append(report)
     if result.pool.people.empty and result.pool.stops.empty:
         result.pool = pool
         return {person: person for person in pool.people.index.tolist()}
-    merged = merge(result.pool, pool)
+    merged = merge(result.pool, pool, overwrite, apart)
+    conflicts = list(merged.conflicts.itertuples(index=False, name=None))
     result.pool = merged.pool
-    result.conflicts += merged.conflicts.itertuples(index=False, name=None)
+    result.conflicts += conflicts
+    result.unapplied += conflicts if pool.own.columns.empty else merged.unapplied
+    result.missing -= set(merged.ids.values())
     report.note(f"{merged.joined:,} already on the list, {len(pool.people) - merged.joined:,} not")
     if merged.other_system:
         report.note("its ids belong to other people on the list, so they were not used to recognise anybody")

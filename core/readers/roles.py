@@ -10,12 +10,13 @@ import pandas as pd
 from core.pool import FACTORS, handles
 from core.pool.tags import TAG_WORDS, has_several_tags
 from core.readers.columns import alias, plain
-from core.readers.kinds import CONTACT_DETAILS, GIVES_AWAY, UNRECOGNISED, header_kind, kind_of, share  # noqa: F401
+from core.readers.kinds import CONTACT_DETAILS, UNRECOGNISED, header_kind, kind_of, share
 from core.readers.stop_words import spoken
 
 EMAIL = r"[\w.%+'-]+@(?:[\w-]+\.)+\w\w+"
 VOLUNTEER_TAG = r'(?i)(?:^|[;,|:"])\s*(?:(?:past|former|current|active) )?volunteers?\s*(?:$|[;,|:"])'
-AMOUNT = r"\d[\d.,]*|\d+:\d\d(:\d\d)?"
+AMOUNT = r"\d[\d.,' ]*([eE][+-]?\d+)?( ?(h|hrs?|hours?))?|\d+:\d\d(:\d\d)?"
+OTHER_FACTOR = "personal"  # under which a column counts that is not recognised
 _TAG_HEADER = rf".*\b({TAG_WORDS}|roles?|type|status)\b.*"
 _SERVICE_HEADER = (
     r"((total|life ?time|life|ytd|all time|service|logged|completed|number of|no of|num) )*(hours|hrs|shifts)"
@@ -44,7 +45,7 @@ def guess_roles(
             continue
         kind = _kind(header, samples[header])
         if kind == UNRECOGNISED and use_other_columns:
-            kind = "personal"
+            kind = OTHER_FACTOR
         if kind in FACTORS:
             roles[header] = kind
         else:
@@ -53,6 +54,15 @@ def guess_roles(
         roles[header] = "volunteer"
         left_out.pop(header, None)
     return {header: roles[header] for header in frame}, left_out
+
+
+def on_offer(
+    frame: pd.DataFrame, roles: Mapping[str, str], left_out: Mapping[str, str], chosen: Mapping[str, str]
+) -> list[str]:
+    """The columns that are not recognised: those that wait for the user, and those already switched on or off."""
+    decided = [header for header in frame if header in chosen and roles[header] in (*FACTORS, "ignore")]
+    reasons = {**left_out, **dict.fromkeys(decided), **guess_roles(frame[decided], {})[1]}
+    return [header for header in frame if reasons.get(header) == UNRECOGNISED]
 
 
 def volunteer_tagged(frame: pd.DataFrame) -> list[str]:

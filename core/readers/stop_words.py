@@ -169,15 +169,18 @@ def header_sense(header: str) -> tuple[str, bool] | None:
 
 def answer_stops(words: str, yes_stops: bool) -> bool:
     """Whether a cell that names no stop itself is one, in a column of opt-outs (`yes_stops`) or of consent."""
-    if re.fullmatch(_UNKNOWN, words) or re.fullmatch(_WELCOME, words):
+    if re.fullmatch(_UNKNOWN, words) or is_welcome(words):
         return False
     if re.fullmatch(_NO, words):
         return not yes_stops
-    denied = re.fullmatch(r"(?:has |is )?(?:not|never|no|non|nicht|pas) (.*)", words)
-    if denied and stop_in(denied[1], anywhere=True, weak=True):
-        return False
     # In a column of opt-outs, whatever is not plainly a no is honoured: a date, a reason, a tick.
     return yes_stops or bool(re.fullmatch(_WITHHELD, words))
+
+
+def is_welcome(words: str) -> bool:
+    """Whether a cell says in words that all is well: "Opted in", "Not opted out", "Living"."""
+    denied = re.fullmatch(r"(?:has |is )?(?:not|never|no|non|nicht|pas) (.*)", words)
+    return bool(re.fullmatch(_WELCOME, words) or (denied and stop_in(denied[1], anywhere=True, weak=True)))
 
 
 def _stands_alone(words: str, found: re.Match[str]) -> bool:

@@ -1,12 +1,14 @@
 """Who a sheet says must not be contacted: by a column's header, by the words in a cell, or by the sheet's own name."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 import pandas as pd
 
 from core.pool.contact import ALL, EMAIL, GONE, PHONE
+from core.pool.tables import STOP_DETAILS
 from core.pool.tags import SEPARATOR, TAG_WORDS
 from core.readers.stop_words import answer_stops, header_sense, says_only_stop, spoken, stem, stop_in, worth_reading
 
@@ -41,20 +43,43 @@ def stop_role(header: str) -> str | None:
 def read_stops(
     frame: pd.DataFrame, roles: Mapping[str, str], picked: Mapping[str, Collection[str]], name: str = ""
 ) -> pd.DataFrame:
-    """The `channel` and `source` of each stop, indexed by its row of the sheet.
+    """The `channel`, `source` and `value` of each stop, indexed by its row of the sheet.
 
-    `picked` has, for some columns, the values that the user says mean stop. `name` is the sheet's or the file's.
+    `picked` has, for some columns, the values that the user says mean stop. `name` is the sheet's or the file's,
+    and says nothing if its `name_source` is in `picked`.
     """
-    found = {}
-    for header in frame:
-        if _is_postal(header, roles):
-            continue
-        channels = stopping_values(frame[header], roles[header], picked.get(header))
-        found[header] = _stopped_rows(frame[header], channels)
-    if channel := _named_channel(name, frame, roles, found):
-        found[name_source(name)] = pd.Series(channel, frame.index)
-    parts = [pd.DataFrame({"channel": rows, "source": source}) for source, rows in found.items() if len(rows)]
-    return pd.concat(parts) if parts else pd.DataFrame({"channel": [], "source": []}, frame.index[:0], dtype="str")
+    headers = [header for header in frame if header in picked or not _is_postal(header, roles)]
+    found = {header: column_stops(frame[header], roles[header], picked.get(header)) for header in headers}
+    parts = [column_stops(pd.Series(index=frame.index[:0], dtype="str"), "ignore"), *found.values()]
+    channel = _named_channel(name, frame, roles, {header: stops["channel"] for header, stops in found.items()})
+    if channel and name_source(name) not in picked:
+        parts.append(pd.DataFrame({"channel": channel, "source": name_source(name)}, frame.index))
+    return pd.concat(parts)
+
+
+def column_stops(cells: pd.Series, role: str, picked: Collection[str] | None = None) -> pd.DataFrame:
+    """As `read_stops`, for one column. A cell with several stops in it gives a row for each channel."""
+    channels = _stopping_cells(cells, role, picked)
+    stopped = cells[cells.isin(list(channels))] if channels else cells[:0]
+    closed = stopped.astype(object).map(lambda cell: sorted(channels[cell]))
+    return pd.DataFrame({"channel": closed, "source": cells.name, "value": stopped}).explode("channel").astype("str")
+
+
+def with_details(stops: pd.DataFrame, people: pd.DataFrame) -> pd.DataFrame:
+    """The stops with the id, name and addresses that their rows have in `people`, as `Pool.stops` holds them."""
+    return stops.join(people[["person_id", *STOP_DETAILS]], how="inner").reset_index(drop=True)
+
+
+def values_of(cells: pd.Series, role: str, picked: Collection[str] | None = None) -> pd.DataFrame:
+    """A column's values in lower case, the commonest first: in how many `rows` each is, and whether it `stops`."""
+    rows = Counter[str]()
+    for cell, count in cells.value_counts().items():
+        rows.update(dict.fromkeys(map(str.lower, _items_of(cell, role)), count))
+    read = _reader(str(cells.name), role, picked)
+    stopping = _stopping_cells(cells, role, picked)
+    stops = {item.lower() for cell in stopping for item in _items_of(cell, role) if read(item)}
+    table = pd.DataFrame(rows.most_common(), columns=["value", "rows"]).set_index("value")
+    return table.assign(stops=table.index.isin(stops))
 
 
 def name_source(name: str) -> str:
@@ -72,7 +97,7 @@ def named_stop(name: str) -> str | None:
     return stop_in(words, anywhere=True, weak=True)
 
 
-def stopping_values(cells: pd.Series, role: str, picked: Collection[str] | None = None) -> dict[str, set[str]]:
+def _stopping_cells(cells: pd.Series, role: str, picked: Collection[str] | None) -> dict[str, set[str]]:
     """The channels that each different cell of a column closes, for the cells that close any."""
     header = str(cells.name)
     values = cells.dropna()
@@ -82,20 +107,27 @@ def stopping_values(cells: pd.Series, role: str, picked: Collection[str] | None 
             return {}
         values = values.drop_duplicates()
         values = values[worth_reading(values)]
-    read = _item_reader(header, role)
-    if picked is not None:
-        read = partial(_picked_channel, read, set(picked), STOP_ROLES.get(role, (ALL,))[0])
-    found = {cell: {read(item) for item in items_of(cell, role)} for cell in values.unique().tolist()}
+    read = _reader(header, role, picked)
+    found = {cell: {read(item) for item in _items_of(cell, role)} for cell in values.unique().tolist()}
     return {cell: {*filter(None, channels)} for cell, channels in found.items() if any(channels)}
 
 
-def items_of(cell: str, role: str) -> list[str]:
+def _items_of(cell: str, role: str) -> list[str]:
     """The values in a cell. An answer under a header of opt-outs is one value."""
     items = [cell] if role in STOP_ROLES else re.split(SEPARATOR, cell)
     return [item.strip('" \t\r') for item in items if item.strip('" \t\r')]
 
 
-def _item_reader(header: str, role: str) -> Callable[[str], str | None]:
+def _reader(header: str, role: str, picked: Collection[str] | None) -> Callable[[str], str | None]:
+    """A function from one value to the channel that it closes, if any."""
+    read = _usual_reader(header, role)
+    if picked is None:
+        return read
+    stopping, channel = set(picked), STOP_ROLES.get(role, (ALL,))[0]
+    return lambda item: (read(item) or channel) if item.lower() in stopping else None
+
+
+def _usual_reader(header: str, role: str) -> Callable[[str], str | None]:
     if role in STOP_ROLES:
         return partial(_answer_channel, *STOP_ROLES[role])
     words = spoken(header)
@@ -118,15 +150,6 @@ def _answer_channel(channel: str, yes_stops: bool, cell: str) -> str | None:
     if said == GONE or (said and channel == ALL and not yes_stops):
         return said
     return channel if said or answer_stops(words, yes_stops) else None
-
-
-def _picked_channel(read: Callable[[str], str | None], picked: set[str], usual: str, item: str) -> str | None:
-    return (read(item) or usual) if item.lower() in picked else None
-
-
-def _stopped_rows(cells: pd.Series, channels: Mapping[str, set[str]]) -> pd.Series:
-    stopped = cells[cells.isin(list(channels))] if channels else cells[:0]
-    return stopped.astype(object).map(lambda cell: sorted(channels[cell])).explode()
 
 
 def _is_postal(header: str, roles: Mapping[str, str]) -> bool:

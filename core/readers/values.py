@@ -21,7 +21,7 @@ _YES = (
     r"|(in)?active|current|former|past|lapsed|retired|volunteer(ed)?"
 )
 _NO = r"(no|n|nope|nein|non|não|never)([ ,.!].*)?"
-_UNTICKED = r"f|false|falsch|faux|falso|0+([.,:]0+)*|off|unchecked|unticked|☐"
+_UNTICKED = r"f|false|falsch|faux|falso|0+([.,:]0+)*(e[+-]?\d+)?( ?(h|hrs?|hours?))?|off|unchecked|unticked|☐"
 _UNKNOWN = r"n/?a|#n/a|null|none|nan|unknown|\\n|[-–—?]+|tbd"
 _NOT_YET = r"prospect(ive)?|new sign up|interested|applicant|pending|maybe|not yet"
 _DEFUSED = r"^'([\s\pZ\pC]*[=+\-@＝＋－＠]|[\t\r])"

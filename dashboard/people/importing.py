@@ -2,21 +2,27 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 import streamlit as st
 
 import sample_data
 from core.errors import InputError
 from core.pool import NETWORKS
+from core.pool.changes import What
 from core.projects.importing import Pending
-from core.readers import File, Imported, find, pasted
+from core.readers import File, Imported, Report, find, pasted
 from core.readers.files import MAX_UPLOAD_BYTES, MEGABYTE, within
+from core.readers.stops import name_source, named_stop
 from core.wording import network_name
-from dashboard.frame import state
+from dashboard.frame import state, widgets
 from dashboard.frame.text import plain, show_error
-from dashboard.frame.widgets import people
-from dashboard.people.tables import account_table, choose_roles, conflicts_table
+from dashboard.people import changes, held_back
+from dashboard.people.account import account_table
+from dashboard.people.columns import choose_roles
 
 DONE = "import-done"
 _PENDING, _ROUND = "import-pending", "import-round"
@@ -92,6 +98,7 @@ def review() -> None:
             show_error(error)
         else:
             st.write(_summary(pending))
+            held_back.show_sources(result.pool)
         with st.container(horizontal=True):
             label = "Start a project with these people"
             if pending.project:
@@ -101,31 +108,87 @@ def review() -> None:
             st.button("Cancel", on_click=_close)
     if result:
         _choose_owners(pending, result)
+    if result and pending.project:
+        _show_changes(pending)
     reports = {report.name: report for report in result.reports} if result else {}
     pool = result.pool if result else None
     for place, (frame, report) in enumerate(sheet for sheet in pending.found.sheets if sheet[1].kind == "people"):
         st.markdown(f"**Columns of {plain(report.name)}**")
-        st.caption("Change any guess that is wrong. Your corrections are remembered for the next file.")
         key = f"import-roles-{id(pending)}-{place}"
-        choose_roles(frame, reports.get(report.name), pending.columns, key, pending.columns.update, pool=pool)
+        read = reports.get(report.name)
+        choose_roles(frame, read, pending.choices.columns, key, pending.choose, pool=pool)
+        if read:
+            held_back.pick_values(frame, read.roles, pending.choices, f"{key}-stops", pending.choose)
+            _ask_about_name(pending, read, key)
     if result:
         st.markdown("**What was read**")
         account_table([vars(report) for report in result.reports])
-        conflicts_table(result.conflicts, result.pool)
+        if not pending.project and result.unapplied:
+            st.markdown("**Where rows disagree**")
+            table = pending.changes()
+            changes.show(table[table["what"] == What.NOT_APPLIED], "import-disputes")
+
+
+def _show_changes(pending: Pending) -> None:
+    key, table = f"import-{id(pending)}", pending.changes()
+    st.markdown("**What will change**")
+    changes.show(table, f"{key}-changes")
+
+    def choose(**fields: Any) -> None:
+        pending.choices = replace(pending.choices, **fields)
+
+    if pending.choices.overwrite or (table["what"] == What.NOT_APPLIED).any():
+        widgets.bound(
+            st.checkbox,
+            "This is a newer export: let it clear cells, and take skills and tags away",
+            f"{key}-overwrite",
+            pending.choices.overwrite,
+            lambda ticked: choose(overwrite=ticked),
+            help="Otherwise a blank clears nothing, and skills and tags add up. Opt-outs stay either way.",
+        )
+    if missing := len(pending.outcome().missing):
+        label = f"Remove the {widgets.people(missing)} missing from this file"
+        widgets.bound(
+            st.checkbox, label, f"{key}-remove", pending.remove_missing, partial(setattr, pending, "remove_missing")
+        )
+    if renamed := pending.renamed():
+        first = " → ".join(next(iter(renamed.values())))
+        widgets.bound(
+            st.multiselect,
+            "Some have the id or address of somebody on the list, under another name. Pick any who are two people.",
+            f"{key}-apart",
+            list(pending.choices.apart),
+            lambda ids: choose(apart=ids),
+            options=list(renamed),
+            format_func=lambda person: " → ".join(renamed[person]),
+            placeholder=f"Taken as one person: {first}"
+            + (f", and {len(renamed) - 1:,} more" if len(renamed) > 1 else ""),
+        )
+
+
+def _ask_about_name(pending: Pending, report: Report, key: str) -> None:
+    if not named_stop(report.title):
+        return
+    source = name_source(report.title)
+
+    def answered(counts: bool) -> None:
+        others = {name: values for name, values in pending.choices.stop_values.items() if name != source}
+        pending.choices = replace(pending.choices, stop_values=others if counts else others | {source: ()})
+
+    label = f"Take the name “{plain(report.title)}” to mean that these people are not to be contacted"
+    widgets.bound(st.checkbox, label, f"{key}-name", source not in pending.choices.stop_values, answered)
 
 
 def _summary(pending: Pending) -> str:
     forecast = pending.forecast()
     is_addition = forecast.new < forecast.people
     new = f", {forecast.new:,} of them new" if is_addition else ""
-    text = f"Your list will hold **{people(forecast.people)}**{new}. "
+    text = f"Your list will hold **{widgets.people(forecast.people)}**{new}. "
     text += f"Known volunteers: **{forecast.volunteers:,}**. Not to be contacted: **{forecast.barred:,}**."
     if forecast.erased:
         text += f" Left out, as you erased them: **{forecast.erased:,}**."
     if forecast.skipped_rows:
         text += f" Rows skipped: **{forecast.skipped_rows:,}**; see why below."
-    if is_addition:
-        text += "  \nAnyone who is on your list but missing from the new file stays on the list."
     return text
 
 
@@ -149,13 +212,12 @@ def _choose_owners(pending: Pending, result: Imported) -> None:
 
 
 def _add(pending: Pending) -> None:
-    conflicts = pending.outcome().conflicts
     with st.spinner("Saving…", show_time=True):
         project = pending.commit()
     if not pending.project:
         state.open_project(project.id)
     _close()
-    st.session_state[DONE] = conflicts
+    st.session_state[DONE] = True
     st.rerun()
 
 

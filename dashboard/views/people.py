@@ -5,20 +5,20 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.pool import FACTORS, NETWORKS, Pool
+from core.pool import Pool
 from core.pool.coverage import coverage
-from core.projects.importing import count_columns
-from core.readers import Report
-from core.readers.kinds import GIVES_AWAY
-from core.readers.roles import guess_roles
+from core.pool.doubts import doubtful
+from core.projects import upkeep
+from core.readers import Choices, Report
+from core.readers.columns import ROLES
+from core.readers.stored import columns_of
 from core.wording import counted, network_name
 from dashboard.frame import state, widgets
 from dashboard.frame.text import plain
-from dashboard.people import collect, importing
-from dashboard.people.tables import account_table, choose_roles, conflicts_table
+from dashboard.people import collect, duplicates, everyone, held_back, importing, past
+from dashboard.people.columns import choose_roles
 
 _NEED_A_FILE = [network_name(network) for network in ("twitter", "linkedin", "facebook")]
-_PEOPLE_SHOWN = 1_000
 
 
 def show_next_steps() -> None:
@@ -72,49 +72,60 @@ def show_coverage(pool: Pool) -> None:
         )
 
 
-def show_columns(pool: Pool) -> None:
-    project, workspace = state.project(), state.workspace()
-    chosen = project.settings.current().columns
-    guessed, left_out = workspace.quick("roles", (workspace.sheet_key, chosen), lambda _: guess_roles(pool.own, chosen))
-    roles = {
-        h: pool.evidence.get(h, "ignore")
-        for h, role in guessed.items()
-        if role in (*FACTORS, "ignore") or h in pool.evidence
-    }
-    if not roles:
+def show_columns(pool: Pool, report: Report, choices: Choices) -> None:
+    if pool.own.columns.empty:
         st.write("Your list has no columns of its own. Job titles, skills, interests and tags would count as evidence.")
         return
-
-    st.caption("These help to rank people who have no social account. Every column is exported again, scored or not.")
-    reasons = {header: left_out.get(header, GIVES_AWAY) for header, role in roles.items() if role == "ignore"}
-    report = Report("", roles=roles, left_out=reasons)
-    choose_roles(pool.own, report, chosen, "own-column", partial(count_columns, project), (*FACTORS, "ignore"), pool)
-    if labels := [plain(header) for header, role in guessed.items() if role == "volunteer"]:
-        st.caption(f"Read as who has volunteered, and so never scored: {', '.join(labels)}.")
+    options = [role for role in ROLES if role != "person_id"]
+    choose_roles(
+        pool.own, report, choices.columns, "own-column", partial(upkeep.choose, state.project()), options, pool
+    )
 
 
-def show_people(pool: Pool) -> None:
-    names = {"name": "Name", "email": "Email", "volunteer": "Has volunteered", "do_not_contact": "Do not contact"}
-    names |= {"expertise": "Known expertise", **{network: network_name(network) for network in NETWORKS}}
-    table = pool.people[list(names)].dropna(axis=1, how="all").fillna("").rename(columns=names).reset_index(names="Id")
-    if words := st.text_input("Search the list", placeholder="A name, email or handle", width=320).strip():
-        table = table[
-            pd.DataFrame({c: table[c].str.contains(words, case=False, regex=False) for c in table}).any(axis=1)
-        ]
-    st.dataframe(table.head(_PEOPLE_SHOWN), hide_index=True)
-    if len(table) > _PEOPLE_SHOWN:
-        st.caption(f"The first {_PEOPLE_SHOWN:,} of {len(table):,}. Search to find the others.")
+def show_held_back(pool: Pool, report: Report, choices: Choices) -> None:
+    held_back.show_sources(pool)
+    held_back.show_people(pool)
+    held_back.pick_values(pool.own, report.roles, choices, "stop-values", partial(upkeep.choose, state.project()))
 
 
-def show_imports() -> None:
-    accounts = state.project().settings.current().imports
-    for account in accounts:
-        st.markdown(f"**{plain(account['date'])}**")
-        account_table(account["reports"])
-        if disputed := ", ".join(f"{column}: {count:,}" for column, count in account["conflicts"].items()):
-            st.caption(f"Conflicts, by column. {plain(disputed)}.")
-    if not accounts:
-        st.write("No file has been added to this project yet.")
+def show_tabs(pool: Pool) -> None:
+    """Only the open tab is worked out."""
+    workspace, settings = state.workspace(), state.project().settings.current()
+    stored_pool, key = workspace.stored, (workspace.sheet_key, settings.columns)
+    names = [
+        "Which of your columns count",
+        "Everyone on the list",
+        "Held back",
+        "On the list twice?",
+        "Files you added",
+    ]
+    columns, people, held, twice, imports = st.tabs(names, key="people-tab", on_change="rerun")
+    if columns.open or held.open:
+        report = workspace.quick("roles", key, lambda _: columns_of(stored_pool, settings.choices))
+        with columns if columns.open else held:
+            (show_columns if columns.open else show_held_back)(stored_pool, report, settings.choices)
+    if people.open:
+        with people:
+            everyone.show(pool)
+    if twice.open:
+        with twice:
+            duplicates.show(stored_pool, doubtful_pairs())
+    if imports.open:
+        with imports:
+            past.show(stored_pool)
+
+
+def doubtful_pairs() -> pd.DataFrame:
+    workspace, apart = state.workspace(), state.project().settings.current().apart
+    return workspace.quick("doubts", (workspace.sheet_key, apart), lambda _: doubtful(workspace.stored.people, apart))
+
+
+def show_notice() -> None:
+    store = state.project().settings
+    if lines := store.current().notice:
+        points = "".join(f"\n- {plain(line)}." for line in lines)
+        st.warning(f"**This version reads your list more carefully.**{points}", icon=":material/update:")
+        st.button("Got it", on_click=state.act(store.change, notice=()))
 
 
 widgets.title("People")
@@ -127,8 +138,10 @@ with st.expander("Bring your own list" if is_new else "Add people or files", is_
     importing.choose_files()
 if not importing.is_pending():
     collect.panel()
-if (conflicts := st.session_state.get(importing.DONE)) is not None:
-    with banner:
+is_done = importing.DONE in st.session_state
+with banner:
+    show_notice()
+    if is_done:
         st.success(
             f"Your list is ready, with {widgets.people(len(pool.people))} on it.", icon=":material/check_circle:"
         )
@@ -138,13 +151,10 @@ if importing.is_pending():
 elif len(pool.people):
     st.subheader("The fictional sample" if state.is_sample() else "What we know")
     show_coverage(pool)
-    columns, people, imports = st.tabs(["Which of your columns count", "Everyone on the list", "Files you added"])
-    with columns:
-        show_columns(pool)
-    with people:
-        show_people(pool)
-    with imports:
-        show_imports()
-        conflicts_table(conflicts or [], pool)
-    if conflicts is None:
+    if pairs := len(doubtful_pairs()):
+        st.info(
+            f"{counted(pairs, 'pair')} of people may be one person. See **On the list twice?**", icon=":material/group:"
+        )
+    show_tabs(pool)
+    if not is_done:
         show_next_steps()

@@ -7,9 +7,12 @@ from playwright.sync_api import expect
 
 import sample_data
 from benchmarks.browser import (
+    pick,
     press,
     redrawing,
     settle,
+    type_in,
+    unfold,
     visit,
 )
 from core.projects import home as projects
@@ -103,3 +106,45 @@ def test_counts_say_whom_opt_outs_remove(app):
     expect(app.get_by_text("That leaves 2 people, with 1 known volunteer.")).to_be_visible()
     expect(app.get_by_text("of 2 Bluesky accounts")).to_be_visible()
     expect(app.get_by_role("button", name="Collect 2 accounts")).to_be_visible()
+
+
+def test_an_import_is_reviewed_put_right_and_undone(app):
+    visit(app, "People")
+    header = "ID,Name,Email,Bird,Code,Opted out\n"
+    upload(app, "may.csv", f"{header}1,Ida Roe,i@example.org,Wren,A,\n2,Jo Fry,,Rook,Z,\n3,Kit Orr,,,A,\n".encode())
+    expect(app.get_by_text("Nobody is held back")).to_be_visible()
+    with redrawing(app):
+        app.get_by_test_id("stCheckbox").get_by_text("Bird").click()
+    pick(app, "Say which values mean stop", "Code")
+    pick(app, "Values that mean stop", "z (1)")
+    app.keyboard.press("Escape")
+    expect(app.get_by_text("Held back by “Code”: 1 person")).to_be_visible()
+    press(app, "Start a project with these people")
+    assert list(opened().people.current().evidence) == ["Bird"]
+
+    app.get_by_text("Add people or files").click()
+    upload(app, "june.csv", f"{header}1,Ida Roe,i@example.org,,A,yes\n4,Ida Roe,i@example.org,Tit,A,\n".encode())
+    expect(app.get_by_role("radio", name="Missing from this file: 2")).to_be_visible()
+    press(app, "Add to my list")
+    press(app, "On the list twice", "tab")
+    press(app, "One person")
+    expect(app.get_by_text("Nobody seems to be on the list twice")).to_be_visible()
+
+    press(app, "Files you added", "tab")
+    with redrawing(app):
+        app.get_by_text(re.compile("june.*1 new")).click()
+    unfold(app, "Undo this import")
+    expect(app.get_by_text("1 later step will be undone too")).to_be_visible()
+    press(app, re.compile("^Undo$"))
+    pool = opened().people.current()
+    assert pool.people.index.tolist() == ["1", "2", "3"] and pool.barred.tolist() == [True, True, False]
+
+    press(app, "Held back", "tab")
+    type_in(app, "Search those held back", "Ida")
+    with redrawing(app):
+        table = app.get_by_role("tabpanel", name="Held back").locator(".dvn-scroller")
+        table.hover(position={"x": 16, "y": 48})
+        app.wait_for_timeout(200)
+        table.click(position={"x": 16, "y": 48}, delay=60)
+    press(app, "Allow contact with 1 person")
+    assert opened().people.current().barred.tolist() == [False, True, False]

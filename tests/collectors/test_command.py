@@ -12,7 +12,7 @@ from cli.main import main
 from core import projects
 from core.collectors import evidence
 from core.projects import rights
-from core.readers import assemble, find, read_pool
+from core.readers import Choices, assemble, find, read_pool
 
 SHEET = """Contact ID,Full name,City,Job title,Bsky handle,Volunteer,Do Not Email
 007,Ida Marsh,Leeds,Nurse,@Ida.test,yes,
@@ -93,7 +93,7 @@ def test_an_old_copy_added_again_brings_back_nothing_stale(sheet, command, netwo
     networks.people["jo.test"].more = {"labels": [{"val": "!no-unauthenticated"}]}
     command(sheet, new)
     for first, second in ((old, new), (new, old)):
-        pool = assemble(find([second]), {}, read_pool(first).pool).pool
+        pool = assemble(find([second]), Choices(), read_pool(first).pool).pool
         assert (pool.posts["text"].tolist(), status(pool)["jo.test"]) == (["Newer"], "opted out")
         assert not any(words in everything(pool) for words in ("Soup", "my bio"))
 
@@ -102,7 +102,7 @@ def test_a_corrected_handle_in_a_later_list_removes_the_strangers_evidence(sheet
     out = sheet.parent / "pool"
     command(sheet, out)
     sheet.write_text(SHEET.replace("@Ida.test", "@marsh.test"))
-    pool = assemble(find([sheet]), {}, read_pool(out).pool).pool
+    pool = assemble(find([sheet]), Choices(), read_pool(out).pool).pool
     assert status(pool)["marsh.test"] == evidence.WAITING
     assert pool.posts["text"].tolist() == ["Soup"]
     # That the stranger follows Jo was collected from Jo's account, so it stays.

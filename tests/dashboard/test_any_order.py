@@ -14,6 +14,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from core import projects
 from core.asks import Job, Status
 from core.asks.decisions import STATUSES
+from core.projects import steps, upkeep
 from tests.dashboard.tab import PAGES, Tab, read_csv, restart
 from tests.lists import crm_export
 
@@ -24,12 +25,16 @@ places = st.integers(0, 10_000)
 
 
 class Use(RuleBasedStateMachine):
-    """`recorded` holds, for each project, the decisions that should be in its log. `gone` is who was erased."""
+    """`recorded` holds, for each project, the decisions that should be in its log. `gone` is who was erased.
+
+    `opted_out` is whom a later file barred, and `versions` who was on the list before each import.
+    """
 
     def __init__(self, start, folder):
         super().__init__()
         os.environ["WHOTOASK_HOME"] = tempfile.mkdtemp(dir=folder)
         self.recorded, self.gone, self.names = defaultdict(list), defaultdict(set), {}
+        self.opted_out, self.versions = defaultdict(set), defaultdict(list)
         if start != "the sample":
             projects.create("Ours")
         self.tab = Tab()
@@ -74,9 +79,30 @@ class Use(RuleBasedStateMachine):
         self.tab.set("selectbox", "Project", choices[place % len(choices)])
 
     @precondition(lambda self: self.tab.project.id != "sample")
-    @rule(size=st.sampled_from([500, 520, 300]))
-    def add_a_file(self, size):
-        self.tab.add_file("contacts.csv", crm_export(size))
+    @rule(size=st.sampled_from([500, 520, 300]), opts_out=st.booleans(), remove_missing=st.booleans())
+    def add_a_file(self, size, opts_out, remove_missing):
+        """In a later export, the person whom we would have asked first may have opted out."""
+        project = self.tab.project
+        leaving = list(self.tab.ranked.index[:1]) if opts_out else []
+        leaving = [person for person in leaving if person.isdigit() and int(person) < size]
+        self.versions[project.id] = [*self.versions[project.id], set(self.people.index)][-steps.KEPT :]
+        self.tab.upload("contacts.csv", crm_export(size, leaving))
+        if remove_missing and self.tab.find("checkbox", "Remove the"):
+            self.tab.set("checkbox", "Remove the", True)
+        self.tab.press("Add to my list")
+        for person in leaving:
+            self.opted_out[project.id].add(person)
+            self.names[project.id, person] = self.people.at[person, "name"]
+
+    @precondition(lambda self: self.versions[self.tab.project.id])
+    @rule()
+    def undo_an_import(self):
+        project = self.tab.project
+        self.tab.visit("people")
+        self.tab.open_tab("people-tab", "Files you added")
+        self.tab.app.button(key=f"confirm-undo-{upkeep.undoable(project)[0]}").click()
+        self.tab.run()
+        assert set(self.people.index) == self.versions[project.id].pop() - self.gone[project.id]
 
     # Shaping an ask
 
@@ -182,7 +208,7 @@ class Use(RuleBasedStateMachine):
     def nobody_barred_or_erased_is_offered(self):
         project = self.tab.project
         barred = {person for _, person, status in self.log if status == Status.DO_NOT_CONTACT}
-        unwanted = barred | self.gone[project.id]
+        unwanted = barred | self.gone[project.id] | self.opted_out[project.id]
         assert not unwanted & set(self.tab.ranked.index)
         if not unwanted:
             return

@@ -5,7 +5,7 @@ import pytest
 from core import projects
 from core.asks import Job
 from core.projects import asks, home, records, rights
-from core.readers import File, assemble, find
+from core.readers import Choices, File, assemble, find
 from tests.dashboard.tab import Tab, read_csv, restart
 from tests.lists import crm_export
 
@@ -13,7 +13,7 @@ HOSTILE = "![x](//example.invalid/x.png)"
 
 
 def make(name, size=300):
-    return projects.create(name, assemble(find([File.of("list.csv", crm_export(size))]), {}).pool)
+    return projects.create(name, assemble(find([File.of("list.csv", crm_export(size))]), Choices()).pool)
 
 
 @pytest.fixture

@@ -89,6 +89,19 @@ def test_loose_settings_become_asks(long):
     assert len(long.workspace().shortlist(food).chosen) == 12
 
 
+def test_stored_columns_get_todays_rules_and_the_user_is_told():
+    project = opened("format-1-columns", "file")
+    pool = project.people.current()
+    assert pool.evidence == {"Job": "demographics", "Shoe size": "demographics"}
+    assert pool.people.index[pool.barred].tolist() == ["2", "4", "5"]
+    assert pool.people.loc["1", ["phone", "volunteer"]].tolist() == ["020 7946 0001", "yes"]
+    sources = pool.stops.set_index("person_id")["source"].to_dict()
+    assert sources == {"2": "On Hold", "4": "an earlier file", "5": "Deceased"}
+    barred, freed, labelled, waiting = project.settings.current().notice
+    assert all(line.endswith(": 1") for line in (barred, freed, labelled))
+    assert waiting.endswith("“Demo”, “Favourite bird”")
+
+
 def dump(folder):
     with closing(sqlite3.connect(folder / records.FILE)) as db:
         return records.format_of(db), list(db.iterdump())

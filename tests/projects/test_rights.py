@@ -58,7 +58,7 @@ def test_work_under_way_during_an_erasure_is_not_kept(project, home_folder, deco
 def test_a_reimport_does_not_bring_them_back(project, club, kept):
     rights.erase(project, "z-991")
     people = club.people.copy()
-    people.loc["z-991", [column for column in ("name", "email", "twitter") if column != kept]] = "changed"
+    people.loc["z-991", [column for column in ("name", "email", "twitter") if column != kept]] = "zelda"
     people = people.rename(index={} if kept == "id" else {"z-991": "new"})
     assert project.people.save(Pool.of(people, club.posts, club.links, club.targets)) == 1
     pool = project.workspace().everyone

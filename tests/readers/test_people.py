@@ -8,7 +8,7 @@ import pytest
 import sample_data
 from core.errors import InputError
 from core.ranking.export import to_csv
-from core.readers import assemble, find, pasted, read_pool
+from core.readers import Choices, assemble, find, pasted, read_pool
 from core.readers.kinds import GIVES_AWAY, SENSITIVE
 
 EXAMPLE = sample_data.FOLDER / "examples" / "crm_export.csv"
@@ -217,7 +217,7 @@ def test_a_users_own_score_column_is_kept(read):
 
 def test_pasted_handles():
     text = "@ana.bsky.social, @ben@hills.example\nWren Hale (@wren)\ncy\nlinkedin.com/in/dee\ne@example.org\nFay Gill"
-    imported = assemble(find([pasted(text, "twitter")]), {})
+    imported = assemble(find([pasted(text, "twitter")]), Choices())
     assert sorted((column, value) for (_, column), value in imported.pool.people.stack().dropna().items()) == [
         ("bluesky", "ana.bsky.social"),
         ("email", "e@example.org"),

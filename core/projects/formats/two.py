@@ -1,8 +1,12 @@
-"""Format 2: asks. Format 1 had loose settings, and filed each decision under "volunteering" or a lower-case topic."""
+"""Format 2: asks, and a record of stops.
+
+Format 1 had loose settings, and filed each decision under "volunteering" or a lower-case topic.
+"""
 
 import sqlite3
 from collections import defaultdict
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from core.asks import Ask, Condition, Job, Message
@@ -10,6 +14,7 @@ from core.experts.labels import topic_key
 from core.pool.collected import up_to_date
 from core.projects import asks, records
 from core.projects.project import Project
+from core.readers import Choices, Report, stored
 
 _VOLUNTEERING = "volunteering"
 _TERMS = "terms for "
@@ -27,10 +32,22 @@ _KEPT_SETTINGS = {
 
 def migrate(db: sqlite3.Connection, project: Project) -> None:
     _make_asks(db)
-    # Format 1 kept a stranger's posts on someone whose handle had been corrected.
+    _read_columns_again(db, project)
+
+
+def _read_columns_again(db: sqlite3.Connection, project: Project) -> None:
+    """Format 1 had no record of stops, knew fewer of them, and counted columns that it did not recognise."""
     pool = project.people.read(db)
-    if not pool.accounts.empty:
-        project.people.write(db, up_to_date(pool))
+    if pool.people.empty:
+        return
+    kept = records.values(db, "settings")
+    pool, notice = stored.under_todays_rules(pool, Choices(kept.get("columns", {})))
+    # It also kept a stranger's posts on someone whose handle had been corrected.
+    project.people.write(db, up_to_date(pool))
+    if notice:
+        report = vars(Report("Upgrade", events=[("note", line, 0, []) for line in notice]))
+        entry = {"date": date.today().isoformat(), "reports": [report]}
+        records.put(db, "settings", notice=notice, imports=[entry, *kept.get("imports", [])])
 
 
 def _make_asks(db: sqlite3.Connection) -> None:

@@ -1,21 +1,20 @@
-"""The People page's tables: the roles of columns, the account of an import, and its conflicts."""
+"""What each of the user's columns is used as."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
-from core.pool import NETWORKS, Pool
-from core.readers import Report
-from core.readers.account import row_list
+from core.pool import COLUMNS, NETWORKS, Pool
+from core.readers import Choices, Report
 from core.readers.columns import ROLES
-from core.readers.roles import guess_roles
+from core.readers.roles import OTHER_FACTOR, guess_roles, on_offer
 from core.signals.columns import sensitive_tags
 from core.volunteers.result import FACTORS
 from core.wording import network_name
-from dashboard.frame.state import act
 from dashboard.frame.text import plain
+from dashboard.frame.widgets import bound
 
 _LABELS = {role: role.replace("_", " ").capitalize() for role in ROLES} | {
     "person_id": "Id",
@@ -24,12 +23,18 @@ _LABELS = {role: role.replace("_", " ").capitalize() for role in ROLES} | {
     "website": "Links to any network",
     "volunteer": "Has volunteered",
     "expertise": "Known expertise",
+    "deceased": "Deceased or deleted",
     "may_contact": "May be contacted",
+    "may_email": "May be emailed",
+    "may_phone": "May be phoned",
+    "living": "Is living",
     "organisation": "Is an organisation",
     **{factor: f"Counts as {name.partition(' (')[0].lower()}" for factor, name in FACTORS.items()},
     "ignore": "Not scored",
 }
+DETAILS = {column: _LABELS[column] for column in COLUMNS["people"]}
 _TAGS_SHOWN = 12
+_CAUTION = "Leave off any that shows religion, politics, health, origin or the like."
 
 
 def choose_roles(
@@ -37,7 +42,7 @@ def choose_roles(
     report: Report | None,
     chosen: Mapping[str, str],
     key: str,
-    on_choice: Callable[[dict[str, str]], object],
+    on_choice: Callable[[Choices], object],
     options: Sequence[str] = ROLES,
     pool: Pool | None = None,
 ) -> None:
@@ -47,31 +52,54 @@ def choose_roles(
     """
     roles, left_out = (report.roles, report.left_out) if report else guess_roles(frame, chosen)
     headers = [header for header in roles if header in frame and frame[header].notna().any()]
-
-    def changed(header: str, widget: str) -> None:
-        on_choice({header: st.session_state[widget]})
-
+    offered = on_offer(frame[headers], roles, left_out, chosen)
+    if offered:
+        st.caption("**These are not recognised, so they count only if you switch them on.** " + _CAUTION)
+        with st.container(border=True, gap="xsmall"):
+            for header in offered:
+                _switch(frame[header], roles[header] != "ignore", key, on_choice)
+    st.caption("Change any guess that is wrong. That takes back what it did, and is remembered for the next file.")
     with st.container(border=True, gap="xsmall"):
         for header in headers:
-            name, use, values = st.columns([3, 4, 5], vertical_alignment="center")
-            name.markdown(f"**{plain(header[:200])}**")
-            widget = f"{key}-{header}"
-            st.session_state[widget] = roles[header]
-            use.selectbox(
-                f"Use {plain(header[:200])} as",
-                options,
-                format_func=_LABELS.__getitem__,
-                key=widget,
-                on_change=act(changed, header, widget),
-                label_visibility="collapsed",
-            )
-            first = " · ".join(frame[header].dropna().head(50).drop_duplicates().head(3))
-            shown = plain(first if len(first) < 70 else f"{first[:65]}…")
             notes = [f"**Left out: {left_out[header]}.**"] if header in left_out else []
             notes += _tag_notes(pool, header) if pool and header in pool.evidence else []
-            values.caption("  \n".join([*notes, shown]))
+            name, use, values = st.columns([3, 4, 5], vertical_alignment="center")
+            name.markdown(f"**{plain(header[:200])}**")
+            values.caption("  \n".join([*notes, _samples(frame[header])]))
+            is_settled = roles[header] not in options
+            bound(
+                use.selectbox,
+                f"Use {plain(header[:200])} as",
+                f"{key}-{header}",
+                roles[header],
+                partial(_choose, on_choice, header),
+                options=[roles[header]] if is_settled else options,
+                format_func=_LABELS.__getitem__,
+                disabled=is_settled,
+                label_visibility="collapsed",
+            )
     if empty := len(roles) - len(headers):
         st.caption(f"Empty columns, kept but not shown: {empty}.")
+
+
+def _switch(cells: pd.Series, is_on: bool, key: str, on_choice: Callable[[Choices], object]) -> None:
+    header = str(cells.name)
+    name, values = st.columns([7, 5], vertical_alignment="center")
+
+    def switched(on: bool) -> None:
+        _choose(on_choice, header, OTHER_FACTOR if on else "ignore")
+
+    bound(name.toggle, plain(header[:200]), f"{key}-switch-{header}", is_on, switched)
+    values.caption(_samples(cells))
+
+
+def _choose(on_choice: Callable[[Choices], object], header: str, role: str) -> None:
+    on_choice(Choices({header: role}))
+
+
+def _samples(cells: pd.Series) -> str:
+    first = " · ".join(cells.dropna().head(50).drop_duplicates().head(3))
+    return plain(first if len(first) < 70 else f"{first[:65]}…")
 
 
 def _tag_notes(pool: Pool, header: str) -> list[str]:
@@ -86,27 +114,3 @@ def _tag_notes(pool: Pool, header: str) -> list[str]:
             named = ", ".join(f"“{plain(tag[:60])}”" for tag in tags[:_TAGS_SHOWN])
             notes.append(f"**Tags left out, as they {reason}:** {named}{more}.")
     return notes
-
-
-def account_table(reports: Sequence[Mapping[str, Any]]) -> None:
-    rows = []
-    for report in reports:
-        if report["kind"]:
-            used = f"As {report['kind']}; {report['used']:,} used"
-            rows.append((report["name"], "Read", f"{report['read']:,}", used, ""))
-        for action, reason, count, numbers in report["events"]:
-            why = reason[0].upper() + reason[1:]
-            rows.append(
-                (report["name"], action.capitalize(), f"{count:,}" if count else "", why, row_list(count, numbers))
-            )
-    st.dataframe(pd.DataFrame(rows, columns=["File", "What", "Rows", "Why", "Row numbers"]), hide_index=True)
-
-
-def conflicts_table(conflicts: Sequence[tuple[str, str, str, str]], pool: Pool) -> None:
-    table = pd.DataFrame(conflicts, columns=["Id", "Column", "Kept", "Not kept"])
-    table = table[table["Id"].isin(pool.people.index)]
-    if len(table):
-        st.markdown(f"**Conflicts: {len(table):,}**")
-        st.caption("Two rows or files disagree. Within a sheet the first row wins; between sheets, the newer.")
-        table.insert(0, "Person", pool.people["name"].reindex(table["Id"]).fillna("").array)
-        st.dataframe(table.assign(Column=table["Column"].replace(_LABELS)), hide_index=True)
