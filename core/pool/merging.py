@@ -67,13 +67,15 @@ def merge(old: Pool, new: Pool, overwrite: Collection[str] | None = None, apart:
         people, conflicts = _combined(listed, people, [*LISTS, "bio"], people.columns)
     headers = old.own.columns.union(own.columns, sort=False)
     cells, own_conflicts = _combined(own, old_own, list(filter(holds_items, headers)), list(new.evidence))
+    # A column that is empty in the new sheet says nothing about whether it should count.
+    refilled = new.own.columns[new.own.notna().any()]
     pool = Pool.of(
         people,
         _append(old.posts, new.posts, ids, ["person_id", "network", "text", "created_at"]),
         _append(old.links, new.links, ids, ["person_id", "network", "relation", "target"]),
         _targets(old.targets, new.targets),
         cells[headers],
-        {**{column: factor for column, factor in old.evidence.items() if column not in new.own}, **new.evidence},
+        {**{column: factor for column, factor in old.evidence.items() if column not in refilled}, **new.evidence},
         {**old.giveaways, **new.giveaways},
         _accounts(old.accounts, new.accounts, ids),
         _stops(old.stops, new.stops, ids, known, arriving),

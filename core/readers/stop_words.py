@@ -17,9 +17,10 @@ from core.wording import folded
 
 _WAYS = r"contact\w*|e ?mail\w*|mail\w*|call\w*|(tele)?phone\w*|text\w*|sms|solicit\w*|approach\w*|disturb|send"
 _REFUSAL = (
-    rf"(do ?not|don ?t|never|\bnot to( be)?) ?(bulk ?|postal ?)?({_WAYS})"
+    rf"(do ?not|don ?t|never|\bnot to( be)?) ?(allow ?)?(bulk ?|postal ?)?({_WAYS})"
     rf"|(not|n ?t) (wish|want|like)( \w+){{0,4}} ({_WAYS}|receive|hear from)"
     r"|\bno (further|more|bulk|mass) ?(contact|e ?mail|mail|call|communication)\w*"
+    rf"|(requests?|requested|wants) no ({_WAYS})|\bnon ?marketing contact"
     r"|opt(ed|ing)? ?outs?(?!door|reach)|un ?sub(scrib|\b|bed|s\b)\w*|(block|black|deny) ?list\w*"
     r"|consent (withdrawn|revoked|refused|declined)|withdr\w+ consent|suppression ?list"
     r"|nicht (mehr )?(kontaktieren|anschreiben|anrufen)|keine? (kontakt\w*|e ?mails?|werbung|anrufe?|newsletter)"
@@ -36,27 +37,36 @@ _DEATH = (
 )
 # These have other senses, as in "Trash pickup", so they count only where nothing else is said.
 _WEAK = {
-    GONE: r"dead|death|rip|deleted?|trash(ed)?|archived|removed|erased|geloscht|archiviert|supprimee?s?|corbeille"
+    GONE: r"dead|death|decd|dec d|rip|deleted?|trash(ed)?|archived|removed|erased|geloscht|archiviert"
+    r"|supprimee?s?|corbeille"
     r"|eliminad[oa]s?|borrad[oa]s?",
     EMAIL: r"bounces?|bouncing|cleaned|clean(?= time| date)|complain(ed|t|ts)|spam|dne|non ?subscribed|rucklaufer"
-    r"|rebonds?|rebotes?|npai|(invalid|bad)(?= e ?mail)|(?<=mail )(invalid|bad)",
-    ALL: r"dnc|dns|(on ?)?hold|blocked|banned|suppress(ed|ion|ions)?|excluded?|gone ?away|withdrawn|gesperrt"
+    r"|rebonds?|rebotes?|npai|(invalid|bad)(?= e ?mail)|(?<=mail )(is )?(invalid|bad)|(?<=mail\d )(is )?(invalid|bad)",
+    ALL: r"dn[cds]|(on ?|temporary )?hold|blocked|banned|suppress(ed|ion|ions)?|excluded?|gone ?away|withdrawn|gesperrt"
     r"|widerspruch"
     rf"|bloquee?s?|opposition|bajas?|bloquead[oa]s?|no ?({_WAYS}|marketing)",
 }
 _FILLER = (
     r"\d\w*|is|has|was|been|in|on|at|of|to|by|from|for|the|as|and|or|all|any|me|please|since|now|marked|flag|yes|y|n|"
     r"contacts?|constituent|person|people|members?|supporters?|donors?|subscribers?|users?|records?|lists?|export|"
-    r"status|reason|date|time|count|code|type|address(es)?|e|mails?|emails?|phone|calls?|sms|bulk|marketing|newsletter|"
+    r"status|reason|date|time|count|code|type|address(es)?|e|mails?|emails?\d?|phone|calls?|sms|bulk|marketing"
+    r"|newsletter|"
     r"audience|segment|copy|final|new|sheet|hard|soft|am|seit|ist|datum|liste|kontakte?|le|est|de|el|en|fecha|"
     r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?"
 )
 _CONSENT = (
-    r"consent\w*|permission|subscribed|subscription|opt(ed)? ?in\b|\b(ok|okay|happy|agrees?d?) to (\w+ ){0,2}"
+    r"consent\w*|permission|subscribed|subscription|opt(ed)? ?in\b|\b(ok|okay|happy|agrees?d?|wants?|wish|like"
+    r"|willing)( for us| us)? to (be |get )?"
     rf"({_WAYS}|receive|hear)|\b(may|can|could|allow\w*) (we |be )?({_WAYS})|({_WAYS}) (ok|allowed|permitted)\b"
     r"|(contact|e ?mail|mail)able|accepts? (\w+ )?marketing|(receives?|wants?|send) (\w+ )?(e ?mails?|newsletters?)"
-    r"|(keep|stay) in touch|^gdpr$|einwilligung|zustimmung|einverstanden|abonniert|kontakt erlaubt|consentement"
-    r"|\babonnee?\b|accepte (\w+ )*(contact|recevoir)\w*|consentimiento|suscrit[oa]|acepta (\w+ )*(contact|recibir)\w*"
+    r"|e ?mail (is )?(active|valid)|(keep|stay) in touch|^gdpr$|einwilligung|zustimmung|einverstanden|abonniert"
+    r"|kontakt erlaubt|darf (\w+ )*kontaktiert|consentement"
+    r"|\babonnee?\b|accepte (\w+ )*(contact|recevoir)\w*|consentimiento|suscrit[oa]|acepta (\w+ )*(contact"
+    r"|recibir|comunicacion)\w*"
+)
+# When consent was given, or whether they would do the calling themselves.
+_NOT_AN_ANSWER = (
+    r"\b(time|date|at)$|(call|phone|contact|mail|text) (\w+ )?(donors|members|people|voters|supporters|others|friends)"
 )
 _ALIVE = r"(is )?(alive|living)"
 _NOT_ABOUT_CONTACT = (
@@ -153,7 +163,7 @@ def channel_of(words: str) -> str | None:
 def header_sense(header: str) -> tuple[str, bool] | None:
     """The channel that a column is about, and whether a yes in it means stop, rather than go ahead."""
     words = spoken(header)
-    if re.search(_NOT_ABOUT_CONTACT, words):
+    if re.search(_NOT_ABOUT_CONTACT, words) or re.match(r"(?i)no\.", header):  # "No. calls" is a count
         return None
     if channel := stop_in(words, anywhere=True, weak=True):
         return channel, True
@@ -162,7 +172,7 @@ def header_sense(header: str) -> tuple[str, bool] | None:
     denied = re.fullmatch(r"(?:is |has )?(?:not|never) (.*)", words)
     if denied and (channel := stop_in(denied[1], anywhere=True, weak=True)):
         return channel, False
-    if re.search(_CONSENT, words) and not re.search(r"\b(time|date|at)$", words) and (channel := channel_of(words)):
+    if re.search(_CONSENT, words) and not re.search(_NOT_AN_ANSWER, words) and (channel := channel_of(words)):
         return channel, bool(re.match(r"(no|not|kein\w*|sans|sin)\b", words))
     return None
 

@@ -62,3 +62,8 @@ def test_rows_and_files_add_up_skills_and_tags(read):
 def test_old_profile_links_keep_people_apart(read):
     links = [f"Al Roe,linkedin.com/pub/al-roe/{path}" for path in ("1/2b/3c", "4/5d/6e")]
     assert len(read("\n".join(["Name,LinkedIn", *links])).pool.people) == 2
+
+
+def test_a_column_that_is_empty_in_a_later_file_still_counts(read):
+    pool = read("id,Skills\n1,maps\n").pool
+    assert list(read("id,Skills\n2,\n", onto=pool).pool.evidence) == ["Skills"]

@@ -28,13 +28,15 @@ YES_STOPS = {
     "|Contact is in Trash|Blacklisted|Tick here if you do not want us to contact you|Kontaktsperre|Verstorben am"
     "|Ne pas contacter|Décédé(e)|No contactar|Fallecido|Do Not Mail|No consent|Gone away",
     "email": "HasOptedOutOfEmail|donotbulkemail|No Bulk Emails (User Opt Out)|No email|UNSUB_TIME|Hard bounce"
-    "|CLEAN_TIME|IsEmailBounced|Email invalid|[Unsubscribed]|Newsletter abgemeldet|Désabonné|No enviar correo",
+    "|CLEAN_TIME|IsEmailBounced|Email invalid|[Unsubscribed]|Newsletter abgemeldet|Désabonné|No enviar correo"
+    "|Requests no email|Do not allow Bulk Emails|email1_is_bad",
     "phone": "Do Not Phone|DoNotCall|No calls|Nicht anrufen|Ne pas appeler|No llamar|SMS opt out",
 }
 NO_STOPS = {
     BOTH: "Consent|OK to contact|May we contact you?|Marketing permission|Opt-in|Einwilligung|Consentement|Alive"
-    "|Consentimiento|Not opted out",
-    "email": "Subscribed|Accepts Email Marketing|email_opt_in|Emailable|Abonné",
+    "|Consentimiento|Not opted out|Do you want to be contacted?|Darf kontaktiert werden|Acepta comunicaciones",
+    "email": "Subscribed|Accepts Email Marketing|email_opt_in|Emailable|Abonné|Is Email Active"
+    "|Are you happy for us to contact you by email?",
     "phone": "OK to call|Phone consent",
 }
 
@@ -62,6 +64,8 @@ def test_a_header_of_consent(read, header, ways):
         "Do not post",
         "Unsubscribe link",
         "Household",
+        "No. calls",
+        "Happy to phone donors",
         "Trash pickup",
     ],
 )
