@@ -183,6 +183,8 @@ def _leaders(
     holders = grouped((key, row) for row, held in keys.items() for key in held)
     shared = [key for key, holding in holders.items() if len(holding) > 1]
     for key in sorted(shared, key=lambda key: key[0] != "id"):
+        if key[0] == "phone" and all("email" in dict(rows[row].addresses) for row in holders[key]):
+            continue  # Their addresses settle it, either way.
         distinct = holders[key][:1]
         for row in holders[key][1:]:
             if not any(join(key[0], other, row) for other in distinct[:_LARGEST_HOUSEHOLD]):
