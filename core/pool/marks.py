@@ -64,18 +64,24 @@ def has_marked_id(person_id: str, person: Person, marks: Collection[str], mark: 
 def successors(known: Mapping[str, set[str]], old: pd.DataFrame, new: pd.DataFrame, mark: Marker) -> dict[str, str]:
     """The new id of each known person whose id has changed: that of the person who has most of their marks.
 
-    Somebody who has left the list, and whose id has passed to another of the `old` people, gets a spare id.
+    Somebody who has left the list, and whose id has passed to a stranger or another of the `old` people,
+    gets a spare id.
     """
     if not known:
         return {}
-    held = holders(persons(new), mark)
+    everyone = persons(new)
+    held = holders(everyone, mark)
     found = {}
     for person, marks in {**telling_marks(old, old.index, mark), **known}.items():
         matches = Counter(other for one in marks for other in held.get(one, ()))
         if matches:
             found[person] = max((count, other == person, other) for other, count in matches.items())[2]
-    # An id that comes back on somebody with none of the marks has gone to a stranger.
-    strangers = {person for person in known if person not in found and person not in old.index and person in new.index}
+    returned = [person for person in known if person not in found and person not in old.index and person in everyone]
+    strangers = {
+        person
+        for person in returned
+        if mark("id", person) in known[person] and not has_marked_id(person, everyone[person], known[person], mark)
+    }
     taken = ({*found.values()} & {*known}) | strangers
     spare = {person: f"former-{mark('id', repr(sorted(known[person])))[:8]}" for person in taken}
     return {person: other for person, other in (spare | found).items() if person in known and other != person}

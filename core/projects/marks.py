@@ -20,10 +20,13 @@ def erased(db: sqlite3.Connection) -> set[str]:
 
 def note(db: sqlite3.Connection, people: pd.DataFrame, ids: Iterable[str]) -> None:
     """Remember how to recognise these people."""
-    for person, marks in hashed.telling_marks(people, ids, marker(db)).items():
+    mark = marker(db)
+    for person, marks in hashed.telling_marks(people, ids, mark).items():
         if marks:
             db.execute("DELETE FROM marks WHERE person_id = ?", [person])
-            db.executemany("INSERT INTO marks VALUES (?, ?)", [(person, mark) for mark in marks])
+        name = people.at[person, "name"]
+        marks |= hashed.id_marks(person, name if pd.notna(name) else "", mark)
+        db.executemany("INSERT OR IGNORE INTO marks VALUES (?, ?)", [(person, one) for one in marks])
 
 
 def follow(db: sqlite3.Connection, old: pd.DataFrame, new: pd.DataFrame) -> None:

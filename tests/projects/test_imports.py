@@ -137,6 +137,13 @@ def test_a_decision_does_not_pass_to_a_stranger_with_an_undone_id(ours):
     assert barred(add(ours, "Name,Email\nLu May,lu@example.org\n")) == ["Jo Fry", "Lu May"]
 
 
+def test_a_decision_waits_for_somebody_who_returns_with_a_new_address(ours):
+    add(ours, "ID,Name,Email\n9,Lu May,lu@example.org\n")
+    ours.decisions.record(HELP, {"9": 1}, Status.DO_NOT_CONTACT)
+    undo_last(ours)
+    assert barred(add(ours, "ID,Name,Email\n9,Lu Ash,ash@example.org\n")) == ["Jo Fry", "Lu Ash"]
+
+
 def test_kept_versions_hold_nothing_collected_and_an_undo_keeps_it(club, decoded):
     posts = club.posts.assign(collected="2026-05-02")
     project = projects.create("Club", club.changed(posts=posts[posts["person_id"] == "c"]))
