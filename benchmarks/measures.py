@@ -15,7 +15,7 @@ import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 from sklearn.model_selection import KFold
 
-from core.experts import DEFAULT, PAPER, Labels, rank_topics
+from core.experts import DEFAULT, PAPER, Labels, rank_topic, rank_topics
 from core.pool import Pool
 from core.ranking import Ranking
 from core.readers import read_pool
@@ -87,7 +87,29 @@ def experts(subject: Subject, labels: str, paper: bool = False) -> float:
     return _mean(average_precision_score, rank, truth, labels, FEW_EXPERTS)
 
 
-MEASURES: dict[str, Callable[..., float]] = {"volunteers": volunteers, "experts": experts}
+def questions(subject: Subject, asked: str) -> float:
+    """Expert search with no labels, by "titles" or "briefs" from the folder POOL-questions.
+
+    Where `answers.csv` has grades, this is 1 less the loss of Stelmakh and others (2023): the weighted share of a
+    person's pairs of questions that are put in the right order. Otherwise it is the mean reciprocal rank.
+    """
+    folder = subject.folder.with_name(f"{subject.folder.name}-questions")
+    table = pd.read_csv(folder / "questions.csv", dtype=str, keep_default_na=False, index_col="topic")
+    answers = pd.read_csv(folder / "answers.csv", dtype={"person_id": str})
+    texts = table["title"] if asked == "titles" else table["title"] + ". " + table["text"]
+    labels = Labels.of(subject.pool.people["expertise"])
+    scores = pd.DataFrame({topic: _scores(rank_topic(subject.signals, labels, text)) for topic, text in texts.items()})
+    cells = list(zip(answers["person_id"], answers["topic"], strict=True))
+    if answers["grade"].nunique() == 1:
+        ranks = scores.rank(ascending=False).stack()[cells]
+        return float((1 / ranks.groupby(level=1).min()).mean())
+    answers["score"] = scores.stack()[cells].to_numpy()
+    pairs = answers.merge(answers, on="person_id").query("grade_x > grade_y")
+    right = (1 + np.sign(pairs["score_x"] - pairs["score_y"])) / 2
+    return float(np.average(right, weights=pairs["grade_x"] - pairs["grade_y"]))
+
+
+MEASURES: dict[str, Callable[..., float]] = {"questions": questions, "volunteers": volunteers, "experts": experts}
 
 
 def _scores(ranking: Ranking) -> pd.Series:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from core.errors import InputError
+from core.progress import Step
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from core.asks import Workspace
     from core.pool import Pool
     from core.readers import File, Report
+
+_BAR = 30  # characters
 
 
 class Method(StrEnum):
@@ -47,7 +50,13 @@ IncludeOrganisations = Annotated[
 
 def say(line: str) -> None:
     """Progress and notes go to standard error, without any control characters from the user's files."""
-    print("".join(letter if letter.isprintable() else " " for letter in line), file=sys.stderr)
+    on_screen = sys.stderr.isatty()
+    if isinstance(line, Step) and line.share > 0:
+        if on_screen:
+            print(f"[{'#' * round(line.share * _BAR):{_BAR}}]", end="\r", file=sys.stderr, flush=True)
+        return
+    text = "".join(letter if letter.isprintable() else " " for letter in line)
+    print(text.ljust(_BAR + 2) if on_screen else text, file=sys.stderr)  # wide enough to cover a bar
 
 
 def load(path: Path, columns: list[str] | None, out: Path | None = None, use_other_columns: bool = False) -> "Pool":

@@ -83,6 +83,15 @@ class Cache:
                     del self._memory[stale]
         return found[0]
 
+    def keep_again(self, name: str, key: object, value: object) -> None:
+        """Write out a kept value that has grown."""
+        if self._folder:
+            entry = self._entry(name, key)
+            with suppress(OSError):
+                for file in self._folder.glob(f"{entry}-*"):
+                    file.unlink()
+            _store(self._folder, entry, value, self._is_current)
+
     def has(self, name: str, key: object) -> bool:
         entry = self._entry(name, key)
         return entry in self._memory or bool(self._folder and any(self._folder.glob(f"{entry}-[0-9]*")))

@@ -18,7 +18,9 @@ from core.pool import NETWORKS, Pool
 from core.progress import Progress, Reporter, quiet, reporting_to
 from core.ranking import Ranking
 from core.signals import Signals, build_signals
+from core.signals.index import index_of
 from core.signals.search import Match, search
+from core.signals.vectors import Vectors
 from core.volunteers.paper import PaperSettings
 
 T = TypeVar("T")
@@ -84,9 +86,23 @@ class Workspace:
     def signals(self) -> Signals:
         return self.slow("signals", (), lambda progress: build_signals(self._contactable, progress))
 
+    def searchable(self) -> Signals:
+        """The signals, with their texts encoded. A text's vector outlives imports, and goes with any erasure."""
+        signals = self.signals()
+
+        def encode(progress: Progress) -> None:
+            vectors = self.cache.kept("vectors", (), Vectors)
+            known = len(vectors)
+            index_of(signals, progress, vectors)
+            if len(vectors) > known:
+                self.cache.keep_again("vectors", (), vectors)
+
+        self.quick("index", signals, encode)
+        return signals
+
     def match(self, ask: Ask) -> Match:
         """Who has to do with the ask's cause or topic."""
-        signals, barred = self.signals(), self.pool.barred
+        signals, barred = self.searchable(), self.pool.barred
 
         def find(progress: Progress) -> Match:
             progress("Looking for who has to do with it")

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-
-from core.signals.features import Evidence
+import pandas as pd
 
 
 class Fitted(NamedTuple):
@@ -14,11 +13,11 @@ class Fitted(NamedTuple):
     Attributes:
         parts: People by the sources of the signals.
         intercept: What each person's score holds besides their parts.
-        evidence: Given rows, the terms behind those people's parts. What they leave over is the source's usual level.
+        explain: Given rows, what is behind their parts, as `itemise`. What is left over is the source's usual level.
         notes: What the user should know.
     """
 
     parts: np.ndarray
     intercept: np.ndarray
-    evidence: Callable[[np.ndarray], list[Evidence]]
+    explain: Callable[[np.ndarray], pd.DataFrame]
     notes: tuple[str, ...] = ()

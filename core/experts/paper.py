@@ -15,7 +15,7 @@ from core.experts.solver import Penalties, Problem, WorkingSet, largest, solve
 from core.progress import Progress
 from core.signals import Counts, Signals
 from core.signals.counts import binary, in_parallel, inverse, unit_rows
-from core.signals.features import Evidence
+from core.signals.features import Evidence, itemise
 from core.signals.lexicon import valence
 
 _MOST_TERMS = 10_000  # for each source, the most widely held
@@ -151,13 +151,13 @@ def _fitted(sources: dict[str, Counts], slopes: np.ndarray, model: np.ndarray, n
     blocks = np.split(slopes, np.cumsum([len(source.terms) for source in sources.values()])[:-1], axis=1)
     scores = [source.matrix @ block.T for source, block in zip(sources.values(), blocks, strict=True)]
 
-    def evidence(rows: np.ndarray) -> list[Evidence]:
+    def explain(rows: np.ndarray) -> pd.DataFrame:
         found = []
         for (name, source), block in zip(sources.items(), blocks, strict=True):
             used = np.flatnonzero(block.any(axis=0))
             amounts = source.matrix[rows][:, used].toarray() * block[:, used][model[rows]]
             found.append(Evidence(name, amounts, source.terms[used].to_numpy(), source.labels[used].to_numpy()))
-        return found
+        return itemise(found, rows)
 
     parts = np.column_stack([each[np.arange(len(model)), model] for each in scores]).astype(float)
-    return Fitted(parts, np.zeros(len(model)), evidence, notes)
+    return Fitted(parts, np.zeros(len(model)), explain, notes)

@@ -22,10 +22,11 @@ from core.progress import Progress, quiet
 from core.ranking import Ranking, Rung
 from core.signals import SOURCES, Signals
 from core.signals.counts import inverse, release_memory
+from core.signals.features import itemise
 from core.signals.index import index_of
-from core.signals.search import Match, itemise, search
+from core.signals.phrases import check_length
+from core.signals.search import Match, search
 
-LONGEST_TOPIC = 300
 # From a linear score to log-odds. The centres serve as they are until there are labels enough for Platt's scaling.
 _SLOPE = Prior(1.5, stiffness=2.0, lowest=0.05)
 _OFFSET = Prior(-2.5, stiffness=0.01)
@@ -57,8 +58,7 @@ def rank_topics(
             for topic, fitted in zip(topics, paper.learn(signals, labels, topics, settings, progress), strict=True):
                 yield _from_fit(signals, labels, topic, fitted, None)
         return
-    progress("Indexing words and accounts")
-    index_of(signals)
+    index_of(signals, progress)
     # The matrices are small, so whole topics side by side use the cores better than BLAS does.
     with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
         jobs = (threads.submit(rank_topic, signals, labels, topic, settings) for topic in topics)
@@ -90,8 +90,7 @@ def rank_topic(
 def check_topic(topic: str) -> str:
     if not topic.strip():
         raise InputError('The topic is empty. Type a few words, such as "water sanitation".')
-    if len(topic) > LONGEST_TOPIC:
-        raise InputError(f"The topic has {len(topic):,} characters, and the limit is {LONGEST_TOPIC}. Use a few words.")
+    check_length(topic)
     return topic.strip()
 
 
@@ -116,11 +115,10 @@ def _from_search(signals: Signals, labels: Labels, topic: str, match: Match) -> 
         note = _nobody(topic)
 
     def explain(rows: np.ndarray) -> pd.DataFrame:
-        named = match.explain(rows)
-        return named.assign(part="from_" + named["source"])
+        return _in_parts(match.explain(rows))
 
     ranking = _ranking(signals, labels, topic, np.zeros(len(signals.ids)), match.parts.to_numpy())
-    return replace(ranking, explain=explain, notes=(note,), matches=match.found | ranking.known)
+    return replace(ranking, explain=explain, notes=(note, *match.notes), matches=match.found | ranking.known)
 
 
 def _from_fit(signals: Signals, labels: Labels, topic: str, fitted: Fitted, match: Match | None) -> Ranking:
@@ -137,22 +135,21 @@ def _from_fit(signals: Signals, labels: Labels, topic: str, fitted: Fitted, matc
     baseline = expit(slope * _compressed(fitted.intercept) + offset)
     scale = (expit(slope * _compressed(linear) + offset) - baseline) * inverse(gain)
     parts = fitted.parts * scale[:, None]
-    sources = list(signals.sources)
+    sources = pd.Index(list(signals.sources), dtype="str")
 
     def explain(rows: np.ndarray) -> pd.DataFrame:
-        evidence = [each.scaled(scale[rows]) for each in fitted.evidence(rows)]
-        rest = parts[rows]
-        for each in evidence:
-            rest[:, sources.index(each.source)] -= each.amounts.sum(axis=1)
-        named = itemise(evidence, rows)
-        person, source = np.nonzero(rest)
-        usual = {"row": rows[person], "source": "rest", "term": "", "label": "signs that are absent"}
-        usual |= {"amount": rest[person, source], "part": [f"from_{sources[each]}" for each in source]}
-        return pd.concat([named.assign(part="from_" + named["source"]), pd.DataFrame(usual)], ignore_index=True)
+        lines = fitted.explain(rows)
+        lines["amount"] *= scale[lines["row"]]
+        rest = parts.copy()
+        np.subtract.at(rest, (lines["row"], sources.get_indexer(lines["origin"])), lines["amount"].to_numpy())
+        person, source = np.nonzero(rest[rows])
+        absent = {"row": rows[person], "origin": sources[source], "source": "rest", "term": ""}
+        absent |= {"label": "signs that are absent", "amount": rest[rows[person], source]}
+        return _in_parts(pd.concat([lines, pd.DataFrame(absent)], ignore_index=True))
 
     ranking = _ranking(signals, labels, topic, baseline, parts)
     matches = gain > 0 if match is None else match.found | yes | ((linear > _STANDS_OUT) & yes.any())
-    notes = fitted.notes
+    notes = fitted.notes + (match.notes if match else ())
     if not (matches & ranking.listed & ~ranking.known).any():
         notes += (f"Nobody else shows any sign of knowing about “{topic}”." if yes.any() else _nobody(topic),)
     return replace(ranking, explain=explain, rung=Rung.FULL if full else Rung.FEW, notes=notes, matches=matches)
@@ -171,6 +168,10 @@ def _ranking(signals: Signals, labels: Labels, topic: str, baseline: np.ndarray,
         topic=topic,
         left_out=labels.left_out,
     )
+
+
+def _in_parts(lines: pd.DataFrame) -> pd.DataFrame:
+    return lines.assign(part="from_" + lines["origin"]).drop(columns="origin")
 
 
 def _nobody(topic: str) -> str:

@@ -5,15 +5,17 @@ search alone to the labels.
 """
 
 import numpy as np
+import pandas as pd
 
 from core.experts.fitted import Fitted
 from core.experts.labels import Labels, held_out
 from core.learning import FOLDS
 from core.signals import Signals
+from core.signals.by_words import best_of, leaning
 from core.signals.counts import inverse
-from core.signals.features import Evidence
+from core.signals.features import itemise
 from core.signals.index import index_of
-from core.signals.search import Match, best_of, leaning
+from core.signals.search import Match
 
 _TERMS, _RIDGE = 60, 10
 _STAND_INS = 7  # how many experts the search's best matches are worth together
@@ -65,13 +67,14 @@ def learn(signals: Signals, labels: Labels, column: int, match: Match, alpha: fl
         parts[rows] = (by_source @ design[:, rows]).T + search_weight[model] * searched[rows]
         intercept[rows] = -unit * total[listed].mean()
 
-    def evidence(rows: np.ndarray) -> list[Evidence]:
+    def explain(rows: np.ndarray) -> pd.DataFrame:
         amounts = values[:, rows].T.clip(0) * slopes[fold[rows]]
-        return features.as_evidence(chosen, amounts) + [
-            each.of(rows).scaled(search_weight[fold[rows]]) for each in match.evidence
-        ]
+        searched = match.explain(rows)
+        searched["amount"] *= search_weight[fold[searched["row"]]]
+        lines = pd.concat([itemise(features.as_evidence(chosen, amounts), rows), searched])
+        return lines.groupby(list(lines.columns.drop("amount")), as_index=False, sort=False)["amount"].sum()
 
-    return Fitted(parts, intercept, evidence)
+    return Fitted(parts, intercept, explain)
 
 
 def ridge(

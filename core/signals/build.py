@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from core.progress import Progress, quiet
 from core.signals import habits
 from core.signals.columns import own_columns
 from core.signals.counts import Counts, binary, in_parallel, release_memory, row_sums, tally
+from core.signals.fields import Field, post_fields, sheet_fields
 from core.signals.form import Form
 from core.signals.lexicon import tone
 from core.signals.links import gather_links, is_repost, reposted_writers
@@ -40,6 +42,7 @@ class Signals:
             is for searching, and so still holds sensitive words.
         author: Each post's person.
         original: Whether each post is in its author's own words.
+        fields: The texts that are searched by meaning. `by_words` says which posts are searched by their words.
         held: For each relation, people by targets. All share their columns, which are the rows of `about`.
         about: Targets by the lemmas of their bios or descriptions.
         nonprofit: Whether each target's bio marks it as a typical nonprofit account.
@@ -55,6 +58,8 @@ class Signals:
     posts: Counts
     author: np.ndarray
     original: np.ndarray
+    fields: tuple[Field, ...]
+    by_words: np.ndarray
     held: dict[str, Counts]
     about: Counts
     nonprofit: np.ndarray
@@ -64,16 +69,23 @@ class Signals:
     def only(self, names: Collection[str]) -> "Signals":
         """The same signals with no other sources than these."""
         sources = {name: counts for name, counts in self.sources.items() if name in names}
-        return replace(self, sources=sources, sensitive={name: self.sensitive[name] for name in sources})
+        sensitive = {name: self.sensitive[name] for name in sources}
+        fields = tuple(field for field in self.fields if field.source in names)
+        return replace(self, sources=sources, sensitive=sensitive, fields=fields)
 
     def whole(self, name: str) -> Counts:
         """A source with its sensitive words, for when the user asked for them."""
         return replace(self.sources[name], matrix=self.sources[name].matrix + self.sensitive[name].matrix)
 
-    @property
+    @cached_property
     def has_terms(self) -> np.ndarray:
         """Whether there is anything that a search could find each person by."""
-        return np.any([source.present for source in (*self.sources.values(), *self.sensitive.values())], axis=0)
+        known = np.zeros(len(self.ids), bool)
+        for source in (*self.sources.values(), *self.sensitive.values()):
+            known |= source.present
+        for field in self.fields:
+            known[field.texts.index] = True
+        return known
 
     @property
     def has_evidence(self) -> np.ndarray:
@@ -90,6 +102,7 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     author = pool.posts["person_id"].cat.codes.to_numpy()
     wrote, passed_on = (tally(author[rows], np.flatnonzero(rows), size) for rows in (~reposts, reposts))
     tokens, writers = tokenize(pool.posts["text"], tone()), reposted_writers(pool.posts)
+    written, by_words = post_fields(pool.posts, ~reposts)
     # A caller who has let go of the pool gets its memory back as each part is read.
     pool = replace(pool, posts=pool.posts.drop(columns="text"))
     release_memory()
@@ -128,8 +141,10 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     for name in OWN_COLUMNS:
         sources[name], more = own_columns(pool, name)
         form_columns += more
+    fields = (*sheet_fields(pool, numeric={each.column for each in form_columns if each.ranked}), *written)
+    with_texts = {field.source for field in fields}
 
-    sources = {name: sources[name] for name in SOURCES if sources[name].matrix.nnz}
+    sources = {name: sources[name] for name in SOURCES if sources[name].matrix.nnz or name in with_texts}
     sensitive, held = {}, dict(links.held)
     for name in sources:
         sources[name], sensitive[name] = set_apart(sources[name])
@@ -144,6 +159,8 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
         posts=posts,
         author=author,
         original=~reposts,
+        fields=fields,
+        by_words=by_words,
         held=held,
         about=about,
         nonprofit=nonprofit,

@@ -24,16 +24,21 @@ def sensitive_tags(pool: Pool, column: str) -> list[str]:
     return [tag for tag in tags if not SENSITIVE.isdisjoint(lemmas_of(re.sub(r"[\W\d_]+", " ", tag)))]
 
 
+def counted_cells(pool: Pool, column: str) -> pd.Series:
+    """What counts as evidence in one of the user's columns, by row number."""
+    cells = without_tags(pool.scored(column), sensitive_tags(pool, column))
+    # A CRM files private people under "Lee Household", and a surname is no evidence.
+    cells = cells.str.strip().mask(cells.str.contains(_HOUSEHOLD, na=False)).replace("", np.nan)
+    return cells.reset_index(drop=True)
+
+
 def own_columns(pool: Pool, source: str) -> tuple[Counts, list[FormColumn]]:
     """The terms of one source, and its columns that a form fills. A fixed answer is in both, for searches."""
     nothing = pd.Index([], dtype="str")
     parts = [Counts(sp.csr_array((len(pool.own), 0), dtype=np.float32), nothing, nothing)]
     filled = []
     for column in sorted(name for name, under in pool.evidence.items() if under == SOURCES[source].factor):
-        cells = without_tags(pool.scored(column), sensitive_tags(pool, column))
-        # A CRM files private people under "Lee Household", and a surname is no evidence.
-        cells = cells.str.strip().mask(cells.str.contains(_HOUSEHOLD, na=False)).replace("", np.nan)
-        cells = cells.reset_index(drop=True)
+        cells = counted_cells(pool, column)
         if found := as_ranks(column, source, cells) or as_answers(column, source, cells):
             filled.append(found)
             if found.ranked:

@@ -1,5 +1,6 @@
 """The terms of all sources side by side, and which of them set a group of people apart."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +30,22 @@ class Evidence(NamedTuple):
     def scaled(self, factors: np.ndarray) -> "Evidence":
         """Each person's amounts multiplied by their factor."""
         return self._replace(amounts=self.amounts * factors.astype(self.amounts.dtype)[:, None])
+
+
+def itemise(evidence: Iterable[Evidence], rows: np.ndarray) -> pd.DataFrame:
+    """One line for each of these people and each term that gave them anything. `evidence` is theirs alone.
+
+    The columns are those of `named_features`, but that `origin`, the source whose part it is, stands for `part`.
+    """
+    lines: dict[tuple[str, str, str], np.ndarray] = {}
+    for source, amounts, terms, labels in evidence:
+        for term, label, column in zip(terms, labels, amounts.T, strict=True):
+            lines[source, term, label] = lines.get((source, term, label), 0) + column
+    table = np.array(list(lines.values()), float).reshape(len(lines), len(rows))
+    line, person = np.nonzero(table)
+    source, term, label = (pd.array([key[place] for key in lines], "str")[line] for place in range(3))
+    columns = {"origin": source, "source": source, "term": term, "label": label, "amount": table[line, person]}
+    return pd.DataFrame({"row": rows[person], **columns})
 
 
 class Features:

@@ -1,49 +1,110 @@
-"""Which field a word belongs to: “nurse” is no synonym of “healthcare”, but both are found among the same words.
+"""The texts that are searched by meaning, as they came: bios, the user's columns, works, and a small pool's posts."""
 
-The fields are Empath's categories, each placed in the space of `Meanings` by its name and its members.
-"""
-
-from functools import cache
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum, auto
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
-from core.signals.counts import inverse, tally
-from core.signals.embedding import Meanings
+from core.pool import Pool
+from core.signals.columns import counted_cells
+from core.signals.sources import OWN_COLUMNS
 
-_PULL = 0.6  # how far a word is moved towards its fields
-_NEIGHBOURS = 30
-
-
-def in_their_fields(words: pd.Index) -> Meanings:
-    """The words' meanings, each moved towards the fields that list it."""
-    listed, _, membership, centres = _fields()
-    meanings, place = Meanings(words.tolist()), listed.get_indexer(words)
-    meanings.vectors[place >= 0] += _PULL * _unit(membership[place[place >= 0]] @ centres)
-    meanings.vectors = _unit(meanings.vectors)
-    return meanings
-
-
-def broadened(directions: np.ndarray) -> np.ndarray:
-    """Each row moved halfway to its nearest listed words, which evens out the accidents of one word's spelling."""
-    vectors, directions = _fields()[1], _unit(directions)
-    cosines = directions @ vectors.T
-    nearest = np.argpartition(cosines, -_NEIGHBOURS)[:, -_NEIGHBOURS:]
-    around = np.einsum("ij,ijk->ik", np.take_along_axis(cosines, nearest, 1), vectors[nearest])
-    return _unit(directions + _unit(around))
+WORKS = {"paper": "Paper", "talk": "Talk"}
+_PROFILE = {"summary": "Profile", "position": "Position", "skills": "Skills", "volunteering": "Volunteering"}
+# Encoding takes about a second for 100,000 characters. Past these, texts are searched by their words.
+_MOST_OF_WORKS, _MOST_OF_POSTS = 30_000_000, 200_000
+_TICK = r"(?i)(?:yes|ja|oui|s[ií])\b.*|y|x|1|on|true|checked|ticked|[✓✔☑✅]\W*"
+_NO_TICK = r"(?i)(?:no|nein|non)\b.*|n|0|off|false|unchecked|unticked|n/?a|[-–☐]"
+_TICKS_SHARE = 0.9  # of a column's answers
+# Model-labelled, like the word lists.
+REQUEST = (
+    r"(?i)\b(?:any(?:one|body) (?:here )?(?:know|recommend|have|got|able)|(?:can|could) (?:any|some)(?:one|body)"
+    r"|looking for an?|in (?:search|need) of an?|(?:i|we) (?:really |urgently )?need an?"
+    r"|recommend(?:ations?)? (?:for )?an? (?:good|decent|local|reliable)|where can i (?:find|get))\b"
+)
 
 
-@cache
-def _fields() -> tuple[pd.Index, np.ndarray, sp.csr_array, np.ndarray]:
-    """The listed words, their vectors, words by fields, and the fields' vectors."""
-    from empath import Empath
+class Tells(Enum):
+    """What a text says of a person."""
 
-    pairs = pd.Series(Empath().cats).explode().str.replace("_", " ")
-    (word, words), (field, names) = pd.factorize(pairs), pd.factorize(pairs.index.str.replace("_", " "))
-    vectors, membership = Meanings(words.tolist()).vectors, tally(word, field, (len(words), len(names)))
-    return words, vectors, membership, _unit(_unit(membership.T @ vectors) + Meanings(names.tolist()).vectors)
+    CARES = auto()
+    CAN = auto()
+    EITHER = auto()
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors * inverse(np.linalg.norm(vectors, axis=1, keepdims=True))
+@dataclass(frozen=True, eq=False)
+class Field:
+    """One column, or one kind of post.
+
+    Attributes:
+        source: A key of `SOURCES`.
+        title: What to call one of its texts, such as "Job title" or "Paper".
+        texts: By the row of their person, who may have several.
+        whole: Whether a text is one piece of work, and is not to be cut into items and sentences.
+    """
+
+    source: str
+    title: str
+    texts: pd.Series
+    tells: Tells = Tells.EITHER
+    whole: bool = False
+
+
+def sheet_fields(pool: Pool, numeric: Collection[str]) -> list[Field]:
+    """The bio, and each column that counts but those of numbers or dates."""
+    fields = [Field("bio", "Bio", pool.people["bio"].reset_index(drop=True).dropna())]
+    for name, source in OWN_COLUMNS.items():
+        for column in sorted(column for column, factor in pool.evidence.items() if factor == source.factor):
+            if column in numeric:
+                continue
+            title, cells = _ticks_as_words(column, counted_cells(pool, column).dropna())
+            fields.append(Field(name, title, cells, _tells(name, column)))
+    return [field for field in fields if len(field.texts)]
+
+
+def post_fields(posts: pd.DataFrame, original: np.ndarray) -> tuple[list[Field], np.ndarray]:
+    """The posts to search by meaning; and for each post, whether it is left to be searched by its words.
+
+    A post that only asks for something shows nothing of its writer, and is searched in neither way.
+    """
+    author = posts["person_id"].cat.codes.to_numpy()
+    lengths = posts["text"].str.len().fillna(0).to_numpy()
+    titles = WORKS | _PROFILE
+    titled = original & posts["kind"].isin(list(titles)).to_numpy()
+    asks = ~titled & posts["text"].str.contains(REQUEST, na=False).to_numpy()
+    chatter = original & ~titled & ~asks
+
+    def field(title: str, rows: np.ndarray, whole: bool = False) -> Field:
+        return Field("posts", title, posts["text"][rows].set_axis(author[rows]).dropna(), whole=whole)
+
+    fields, by_words = [], ~asks
+    if lengths[titled].sum() <= _MOST_OF_WORKS:
+        for kind, title in titles.items():
+            fields.append(field(title, titled & (posts["kind"] == kind).to_numpy(), whole=kind in WORKS))
+        by_words &= ~titled
+    if lengths[chatter].sum() <= _MOST_OF_POSTS:
+        fields.append(field("Post", chatter))
+        by_words &= ~chatter
+    return [field for field in fields if len(field.texts)], by_words
+
+
+def _ticks_as_words(column: str, cells: pd.Series) -> tuple[str, pd.Series]:
+    """A tick stands for its header: under “Skills [First aid]” it is the skill “First aid”."""
+    answers = cells.value_counts()
+    is_tick = answers.index.str.fullmatch(_TICK)
+    if answers[is_tick | answers.index.str.fullmatch(_NO_TICK)].sum() < _TICKS_SHARE * len(cells):
+        return column, cells
+    parts = re.fullmatch(r"(?s)(.+?)\s*(?:\[(.+)\]|(?::| -) (.+))", column)
+    title, item = (parts[1], parts[2] or parts[3]) if parts else ("Ticked", column)
+    return title, pd.Series(item.rstrip("?"), cells.index[cells.isin(answers.index[is_tick])], "str")
+
+
+def _tells(source: str, column: str) -> Tells:
+    if source == "background" or re.search(r"(?i)skill|qualifi|language", column):
+        return Tells.CAN
+    if source == "tags" or re.search(r"(?i)interest|hobb|cause|passion", column):
+        return Tells.CARES
+    return Tells.EITHER

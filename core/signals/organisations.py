@@ -5,8 +5,10 @@ import pandas as pd
 
 _NAME = (
     r"\b(?:inc|ltd|llc|plc|gmbh|cic|foundation|association|society|council|institute|university|department|ministry"
-    r"|agency|charity|club|library|centre|center|network|alliance|coalition|committee|company|group|team|trust|project"
-    r"|news|gazette|times|daily|weekly|journal|magazine|radio|bulletin|digest|updates|alerts|feed|bot|official)\b"
+    r"|agency|club|library|centre|center|network|alliance|coalition|committee|company|group|team|project"
+    r"|news|gazette|times|weekly|journal|magazine|radio|bulletin|digest|updates|alerts|feed|bot|official)\b"
+    # Charity and Trust are also given names, and Daily a surname.
+    r"|^[^,]+ (?:charity|trust)(?:$| (?:for|of|uk)\b)|^(?:the )?daily\b|^the (?:charity|trust)\b|\bcharit(?:ies|able)\b"
 )
 _BIO = (
     r"\b(?:official (?:account|page|feed|twitter)|registered charity|automated|auto-?post\w*"

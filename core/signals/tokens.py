@@ -22,12 +22,12 @@ from core.signals.wordlists import SLANG, STOP_WORDS
 
 _BLOCK_BYTES = 16_000_000
 _LINK, _EMOTICON = "!link", "!emoticon"
-_MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0e4e"  # accents and vowel signs are not \w
-_WORD = rf"(?:[^\W\d_]|[{_MARKS}])+"
+MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0e4e"  # accents and vowel signs are not \w
+_WORD = rf"(?:[^\W\d_]|[{MARKS}])+"
 _TERM = re.compile(
     rf"""(?P<link>https?://\S+|\bwww\.\S+)
     |(?<![\w@])(?P<mention>@\w+(?:[.-]\w+)*(?:@[\w-]+(?:\.[\w-]+)+)?)
-    |(?<!\w)(?P<hashtag>\#[^\W\d_][\w{_MARKS}]*)
+    |(?<!\w)(?P<hashtag>\#[^\W\d_][\w{MARKS}]*)
     |\w[\w.+-]{{0,64}}@[\w-]+\.[\w.-]+
     |(?P<emoticon>[:;=]['-]?[()DP](?![\w)])|<3(?!\d)|[\u2600-\u27bf\U0001f300-\U0001faff])
     |(?P<word>\b[cCfF](?:\+\+|\#)|{_WORD}(?:'{_WORD})?)""",

@@ -60,3 +60,9 @@ SENSITIVE = _words("""
     boyfriend dad daddy divorce divorced father female girlfriend husband male man marry married mom mother mr mrs ms
     mum widow widower wife woman
 """)
+
+# Words of a typed phrase that say what kind of person or help is wanted, and leave the subject to the rest.
+ROLE_WORDS = _words("""
+    advice expert expertise experience help issue knowledge people sector skill speaker specialist support volunteer
+    welfare
+""")

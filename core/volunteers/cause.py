@@ -24,7 +24,7 @@ def with_cause(fit: Fit, match: Match) -> Fit:
     it leaves the score alone. In between its share falls slowly: people who were asked because they matched say
     nothing against the match, and dropping it then would make replies worsen the ranking.
     """
-    labels, notes = fit.labels, list(fit.notes)
+    labels, notes = fit.labels, [*fit.notes, *match.notes]
     yes, strength = labels.yes * labels.weights, match.parts.sum(axis=1).to_numpy()
     unrelated = yes @ (strength <= np.quantile(strength[labels.usable], _BEST_MATCHES))
     share = _MOST * max(0, 1 - unrelated / _ENOUGH_UNRELATED) * _HALVING / (_HALVING + yes.sum())
@@ -55,7 +55,7 @@ class _Explainer:
 
     def __call__(self, signals: Signals, rows: np.ndarray) -> pd.DataFrame:
         learned, matched = self.learned(signals, rows), self.match.explain(rows)
-        factors = matched["source"].map({source: _factor(source) for source in SOURCES})
+        factors = matched.pop("origin").map({source: _factor(source) for source in SOURCES})
         learned = learned.assign(amount=(1 - self.share) * learned["amount"])
         both = pd.concat([learned, matched.assign(part=factors, amount=self.share * matched["amount"])])
         return both.groupby(["row", "part", "source", "term", "label"], as_index=False, sort=False)["amount"].sum()

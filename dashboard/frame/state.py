@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 import sample_data
 from core.asks import Ask, Job, Workspace
 from core.errors import InputError
-from core.progress import Progress
+from core.progress import Progress, Step
 from core.projects import Project, home
 from dashboard.frame.text import plain, show_error
 
@@ -146,7 +146,10 @@ def _reporter() -> Iterator[Progress]:
     def show(step: str) -> None:
         if slot:
             steps.append(step)
-            slot.status(f"{plain(step)}…", type="compact").empty()
+            if isinstance(step, Step):
+                slot.progress(step.share, f"{plain(step)}…")
+            else:
+                slot.status(f"{plain(step)}…", type="compact").empty()
 
     try:
         yield show

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 from core.asks import Ask, Job, ShortList, Workspace
 from core.asks.ask import USUAL_COUNT
 from core.experts import Labels, Settings
-from core.experts.ranking import LONGEST_TOPIC, check_sources
+from core.experts.ranking import check_sources
 from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA
 from core.ranking import Ranking, Rung
 from core.signals import SOURCES
@@ -77,13 +77,16 @@ def best_matches(short: ShortList) -> np.ndarray:
 
 def strongest_words(ranking: Ranking, best: np.ndarray) -> None:
     named = ranking.explain(best)
-    totals = named[named["source"] != "rest"].groupby(["source", "label"])["amount"].sum()
+    totals = named[named["source"] != "rest"].groupby(["part", "source", "label"])["amount"].sum()
     totals = totals[totals > 0].sort_values(ascending=False)
     if totals.empty:
         st.info("No word or account on your list points to this topic.")
-    for source in totals.groupby("source").sum().sort_values(ascending=False).index:
-        terms = [SOURCES[source].term.format(label).strip("“”") for label in totals[source].index[:WORDS_SHOWN]]
-        fact(SOURCES[source].title, ", ".join(terms))
+    for part in totals.groupby("part").sum().sort_values(ascending=False).index:
+        terms = [
+            SOURCES[source].term.format(label).strip("“”") if source else label
+            for source, label in totals[part].index[:WORDS_SHOWN]
+        ]
+        fact(SOURCES[part.removeprefix("from_")].title, ", ".join(terms))
 
 
 def related_topics(labels: Labels, topic: str, best: np.ndarray) -> None:
@@ -119,7 +122,7 @@ def page() -> None:
     signals, labels = workspace.signals(), workspace.expert_labels()
     check_sources(signals, Settings())
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        about_box("Topic", ask, placeholder="Anything. For example: water sanitation", max_chars=LONGEST_TOPIC)
+        about_box("Topic", ask, placeholder="Anything. For example: water sanitation")
         if labels.topics:
             choose = partial(st.selectbox, options=labels.topics, index=None, placeholder="Choose", width=190)
             bound(choose, "Or one on your list", "listed-topic", None, partial(type_over, state.project(), ask))

@@ -101,3 +101,10 @@ def test_a_shared_post_is_not_in_the_persons_own_words():
     assert signals.original.tolist() == [False, True]
     assert terms(signals, "posts", "a") == ["lovely", "tree"]
     assert terms(signals, "shared", "a") == ["otter", "wild"]
+
+
+def test_a_given_name_does_not_make_an_organisation():
+    people = ["Charity Moyo", "Ms Charity Ann Moyo", "Moyo, Trust", "Tom Daily"]
+    organisations = ["Eller Wildlife Trust", "The Charity Shop", "Daily Bugle", "Eller Trust for Nature"]
+    signals = build_signals(Pool.of(pd.DataFrame({"name": people + organisations}, list("abcdefgh"))))
+    assert signals.organisation.tolist() == [False] * 4 + [True] * 4
