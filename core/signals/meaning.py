@@ -104,7 +104,9 @@ class PassageIndex:
                 clear[self._is_snippet] -= max(crowd + _ABOVE_CROWD - _CLEAR, 0)
             says = self._saying(phrase)
             said, nearness, clarity = said | says, np.maximum(nearness, near), np.maximum(clarity, clear)
-            person_letters = np.maximum(person_letters, self._person_letters.to(phrase.all_words).clip(max=_MOST_LETTERS))
+            person_letters = np.maximum(
+                person_letters, self._person_letters.to(phrase.all_words).clip(max=_MOST_LETTERS)
+            )
             matched[phrase] = says | (clear > _CLEAR)
         usable = usable & ~self._struck(struck)
         for phrase in added:
@@ -153,9 +155,7 @@ class PassageIndex:
             return letters * _PASSAGE_LETTERS, np.zeros(len(letters))
         if phrase.is_brief:
             near = meanings.vectors @ self._encoder.encode([phrase.text])[0] + _PASSAGE_LETTERS * letters
-            return near, np.maximum(
-                near - _VAGUENESS * meanings.usual, letters * _CLEAR / _CLEAR_LETTERS
-            )
+            return near, np.maximum(near - _VAGUENESS * meanings.usual, letters * _CLEAR / _CLEAR_LETTERS)
         wanted = np.vstack([as_subject(self._encoder, phrase), self._encoder.encode([phrase.text, *phrase.halves])])
         subject, whole, *halves = wanted @ meanings.vectors.T
         # A passage that is nearer to one word than to the phrase belongs to that word: “Banker” is no “food bank”.

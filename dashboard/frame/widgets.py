@@ -37,6 +37,8 @@ def heading(question: str) -> bool:
         row.badge("Fictional sample", color="orange", icon=":material/theater_comedy:")
         if row.button("Use my own list", type="primary", icon=":material/upload:"):
             st.switch_page(PEOPLE_PAGE)
+    if state.project().settings.current().notice:
+        st.page_link(PEOPLE_PAGE, label="The upgrade changed how your list is read. See how", icon=":material/update:")
     is_empty = state.workspace().pool.people.empty
     if is_empty:
         st.info("This project has nobody to contact in it yet.")
