@@ -34,6 +34,14 @@ PoolPath = Annotated[
 Columns = Annotated[
     list[str] | None, typer.Option("--column", metavar="HEADER=ROLE", help="Correct what a column is taken to be.")
 ]
+HistoryParts = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--history",
+        metavar="FILE:PART=VALUE",
+        help="Correct how a history file is read: its kind, who, date, order, detail, amount, status or kind_column.",
+    ),
+]
 OtherColumns = Annotated[
     bool,
     typer.Option(
@@ -59,15 +67,22 @@ def say(line: str) -> None:
     print(text.ljust(_BAR + 2) if on_screen else text, file=sys.stderr)  # wide enough to cover a bar
 
 
-def load(path: Path, columns: list[str] | None, out: Path | None = None, use_other_columns: bool = False) -> "Pool":
+def load(
+    path: Path,
+    columns: list[str] | None,
+    out: Path | None = None,
+    use_other_columns: bool = False,
+    history: list[str] | None = None,
+) -> "Pool":
     """Read a pool and say what was repaired. Refuse to go on if the file `out` is among those read."""
     from core.readers import read_pool
+    from core.readers.history_layout import typed_corrections
 
     for pair in columns or ():
         if "=" not in pair:
             raise InputError(f'--column "{pair}" has no "=". Write it as --column "Header=role".')
     roles = {header: role for header, _, role in (pair.rpartition("=") for pair in columns or ())}
-    imported = read_pool(path, roles, use_other_columns)
+    imported = read_pool(path, roles, use_other_columns, typed_corrections(history or ()))
     if out and path.is_dir():
         _refuse_overwriting_in(path, out, imported.reports)
     for note in imported.notes:
@@ -75,12 +90,19 @@ def load(path: Path, columns: list[str] | None, out: Path | None = None, use_oth
     return imported.pool
 
 
-def analyse(path: Path, columns: list[str] | None, use_other_columns: bool, out: Path, keep_posts: bool) -> "Workspace":
+def analyse(
+    path: Path,
+    columns: list[str] | None,
+    use_other_columns: bool,
+    out: Path,
+    keep_posts: bool,
+    history: list[str] | None = None,
+) -> "Workspace":
     """The people who may be contacted, and their signals. Letting go of the posts halves the memory needed."""
     from core.asks import Workspace
     from core.signals import build_signals
 
-    whole = [load(path, columns, out, use_other_columns).contactable()]
+    whole = [load(path, columns, out, use_other_columns, history).contactable()]
     pool = whole[0] if keep_posts else whole[0].sheet()
     return Workspace.unsaved(pool, build_signals(whole.pop(), say), say)
 

@@ -7,8 +7,19 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.common import Columns, Method, OtherColumns, PoolPath, analyse, check_output, say, share, write
-from cli.volunteers import LearnerOption, Liwc, MethodOption, Nonprofits, Sensitive, paper_settings
+from cli.common import Columns, HistoryParts, Method, OtherColumns, PoolPath, analyse, check_output, say, share, write
+from cli.volunteers import (
+    AsOf,
+    Days,
+    LearnerOption,
+    Liwc,
+    MethodOption,
+    Nonprofits,
+    Sensitive,
+    Yes,
+    over_history,
+    paper_settings,
+)
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,7 +28,9 @@ if TYPE_CHECKING:
     from core.evaluation.findings import Finding
 
 _ENDINGS = (".html", ".json")
-app = typer.Typer(help="Test the ranking on the pool's own labels.", no_args_is_help=True)
+app = typer.Typer(
+    help="Test the ranking on the pool's own labels, or forward in time on its history.", no_args_is_help=True
+)
 Out = Annotated[Path, typer.Option(help="An .html report, or .json figures.")]
 Top = Annotated[int | None, typer.Option(min=1, help="How many people you would ask.")]
 Studies = Annotated[bool, typer.Option("--studies", help="Also run the paper's studies, which take minutes.")]
@@ -35,6 +48,9 @@ def volunteers(
     group_by: GroupBy = None,
     names: Names = False,
     studies: Studies = False,
+    as_of: AsOf = None,
+    days: Days = None,
+    yes: Yes = "",
     method: MethodOption = Method.DEFAULT,
     learner: LearnerOption = None,
     liwc: Liwc = None,
@@ -42,6 +58,7 @@ def volunteers(
     sensitive: Sensitive = False,
     columns: Columns = None,
     use_other_columns: OtherColumns = False,
+    history: HistoryParts = None,
 ) -> None:
     """How many known volunteers the top of the ranking would have reached."""
     from core import asks
@@ -51,7 +68,8 @@ def volunteers(
     check_output(out, _ENDINGS, path, liwc, nonprofits)
     uses_paper = method == Method.PAPER or studies
     paper = paper_settings(uses_paper, learner, sensitive, liwc, nonprofits)
-    workspace = replace(analyse(path, columns, use_other_columns, out, keep_posts=uses_paper), paper=paper)
+    workspace = replace(analyse(path, columns, use_other_columns, out, uses_paper, history), paper=paper)
+    ask = over_history(ask, workspace, as_of, days, yes)
     groups = _groups(workspace, group_by)
     short = workspace.shortlist(ask)
     answer = accuracy.answer(workspace, short)
@@ -108,7 +126,8 @@ def _write(
 ) -> None:
     from dashboard.figures.report import report
 
-    top = answer.top(top)
+    answer = replace(answer, supposed=top)
+    top = answer.top()
     figures: dict[str, object] = {"method": str(method), "auc": None, "average_precision": None}
     if answer.measurable:
         figures |= {"auc": answer.auc(), "average_precision": answer.average_precision()}

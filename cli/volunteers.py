@@ -1,5 +1,6 @@
 """`whotoask rank volunteers`."""
 
+import datetime as dt
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -9,6 +10,7 @@ import typer
 
 from cli.common import (
     Columns,
+    HistoryParts,
     IncludeKnown,
     IncludeOrganisations,
     Method,
@@ -24,6 +26,7 @@ from cli.common import (
 from core.errors import InputError
 
 if TYPE_CHECKING:
+    from core.asks import Ask, Workspace
     from core.volunteers.paper import PaperSettings
 
 
@@ -47,6 +50,31 @@ Sensitive = Annotated[
         "ethnicity and sexuality count.",
     ),
 ]
+AsOf = Annotated[
+    dt.datetime | None,
+    typer.Option(
+        formats=["%Y-%m-%d"],
+        metavar="YYYY-MM-DD",
+        help="With history: use only earlier rows. Default: today, or the day after the last row if that is stale.",
+    ),
+]
+Days = Annotated[int | None, typer.Option(help="With history: score the chance within this many days. Default: 90.")]
+Yes = Annotated[
+    str,
+    typer.Option(metavar="JOB|KIND", help="With history: what counts as a yes, such as one job, or attended."),
+]
+
+
+def over_history(ask: "Ask", workspace: "Workspace", as_of: dt.datetime | None, days: int | None, yes: str) -> "Ask":
+    """The ask with the options that bear on history."""
+    from core.asks.ask import MOST_DAYS
+
+    if days is not None and not 1 <= days <= MOST_DAYS:
+        raise InputError(f"--days takes a number from 1 to {MOST_DAYS}.")
+    ask = replace(ask, as_of=as_of.date() if as_of else None, days=days or ask.days)
+    if (as_of or days) and workspace.dated(ask).history is None:
+        say("--as-of and --days have no effect, as there is no history before that date.")
+    return replace(ask, goal=workspace.past(ask).goal_called(yes)) if yes else ask
 
 
 def paper_settings(
@@ -75,6 +103,9 @@ def volunteers(
         typer.Option(min=1, help="Select this many people. Default: 40; for the paper's method, gamma 0.43."),
     ] = None,
     base_rate: Annotated[float | None, typer.Option(help="The true share who would volunteer, such as 0.04.")] = None,
+    as_of: AsOf = None,
+    days: Days = None,
+    yes: Yes = "",
     method: MethodOption = Method.DEFAULT,
     learner: LearnerOption = None,
     liwc: Liwc = None,
@@ -84,6 +115,7 @@ def volunteers(
     include_organisations: IncludeOrganisations = False,
     columns: Columns = None,
     use_other_columns: OtherColumns = False,
+    history: HistoryParts = None,
 ) -> None:
     """Rank people by how likely they are to volunteer."""
     from core import asks
@@ -104,7 +136,8 @@ def volunteers(
     )
     check_output(out, (".csv", ".xlsx"), path, liwc, nonprofits)
     paper = paper_settings(method == Method.PAPER, learner, sensitive, liwc, nonprofits)
-    workspace = replace(analyse(path, columns, use_other_columns, out, keep_posts=method == Method.PAPER), paper=paper)
+    workspace = replace(analyse(path, columns, use_other_columns, out, method == Method.PAPER, history), paper=paper)
+    ask = over_history(ask, workspace, as_of, days, yes)
     short = workspace.shortlist(ask)
     for note in filter(None, [*short.notes, short.why_this_long]):
         say(note)

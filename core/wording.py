@@ -1,5 +1,6 @@
 """Counts, networks and names in words."""
 
+import datetime as dt
 from collections.abc import Collection
 
 import pandas as pd
@@ -18,6 +19,15 @@ def counted(number: int, one: str, many: str = "") -> str:
     ('1 account', '1,200 people')
     """
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def day_in_words(date: dt.date) -> str:
+    """A date that reads the same in every country.
+
+    >>> day_in_words(dt.date(2026, 3, 4))
+    '4 March 2026'
+    """
+    return f"{date.day} {date:%B %Y}"
 
 
 def folded(texts: pd.Series) -> pd.Series:

@@ -1,6 +1,8 @@
 """How far to trust an ask: the very ranking that made its short list, judged among those whom it could select."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import chain
 
 import pandas as pd
@@ -8,23 +10,28 @@ import pandas as pd
 from core.asks import conditions
 from core.asks.ask import Ask, Job, Method
 from core.asks.shortlist import ShortList
+from core.asks.trial import trial
 from core.asks.workspace import Workspace
 from core.evaluation import experts, groups, volunteers
 from core.evaluation.answer import Answer
 from core.evaluation.findings import Finding
+from core.evaluation.spreadsheet import best_rules
 from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA
 from core.progress import Progress
 from core.ranking import Rung
-from core.wording import counted
+from core.volunteers.history.facts import doing
+from core.volunteers.result import Basis
+from core.wording import counted, day_in_words
 
 
 def answer(workspace: Workspace, short: ShortList) -> Answer:
-    return workspace.quick("answer", short, lambda _: _answer(workspace, short))
+    wanted = short.ask.supposed or short.count or len(short.chosen)
+    return workspace.quick("answer", short, lambda _: replace(_answer(workspace, short), supposed=wanted))
 
 
 def supposed(judged: Answer, short: ShortList) -> int:
     """How many people to suppose asked: as many as the ask wants, unless the user has said otherwise."""
-    return judged.top(short.ask.supposed or short.count or len(short.chosen))
+    return judged.top(short.ask.supposed)
 
 
 def doubt(workspace: Workspace, short: ShortList) -> str | None:
@@ -82,12 +89,13 @@ def has_studies(workspace: Workspace, job: Job) -> bool:
 def settings(workspace: Workspace, short: ShortList) -> Finding:
     """The ask, and all that shaped its short list."""
     ask = short.ask
-    filters = "; ".join(map(str, conditions.in_force(ask.conditions, workspace.pool.own)))
+    filters = "; ".join(map(str, conditions.in_force(ask.conditions, workspace.columns(ask))))
     ending = f"a score of at least {short.cut_off:.2f}" if short.count is None else f"{short.count:,} asked for"
     said = {
         "Ask": ask.name,
         "Cause" if ask.job == Job.VOLUNTEERS else "Topic": ask.about or "None",
         "Method": "The paper's" if ask.method == Method.PAPER else "The default",
+        **_history(workspace, ask),
         **_sliders(workspace, ask),
         "Filter": filters or "None",
         "Also ranked": "People who are already labelled" if ask.include_known else "",
@@ -101,6 +109,13 @@ def settings(workspace: Workspace, short: ShortList) -> Finding:
     }
     table = pd.Series({setting: value for setting, value in said.items() if value}, dtype="str").to_frame("Value")
     return Finding("The ask and its settings", table=table.rename_axis("Setting"))
+
+
+def _history(workspace: Workspace, ask: Ask) -> dict[str, str]:
+    history = workspace.dated(ask).history
+    if history is None:
+        return {}
+    return {"As of": day_in_words(history.date), "A yes is": f"{doing(ask.goal)} within {counted(ask.days, 'day')}"}
 
 
 def _sliders(workspace: Workspace, ask: Ask) -> dict[str, str]:
@@ -120,6 +135,12 @@ def _answer(workspace: Workspace, short: ShortList) -> Answer:
     if ask.job == Job.EXPERTS:  # A known expert always counts as a match, so matching must not choose who is judged.
         return experts.answer(signals, workspace.expert_labels(), [ranking], short.eligible)
     rules = workspace.quick("simple rules", ask.topic, lambda _: volunteers.rules(signals, ask.topic))
-    fit = workspace.fit(ask)
-    calibrated = ask.method == Method.DEFAULT and ask.base_rate is None and workspace.alpha(ask) == fit.alpha
-    return volunteers.answer(fit.labels, ranking.scores, rules, short.eligible & ranking.matching, calibrated)
+    tried = trial(workspace, ask)
+    fit, among = tried.fit, tried.short.eligible & tried.short.ranking.matching
+    labels, judged = fit.labels, fit.labels.judged & among
+    pick = partial(best_rules, tried.signals, tried.record, labels.yes, judged)
+    best = workspace.quick("best rules", (tried.signals, labels, judged.tobytes()), lambda _: pick())
+    is_as_learned = ask.method == Method.DEFAULT and ask.base_rate is None and ask.alpha in (None, fit.alpha)
+    calibrated = is_as_learned and fit.basis != Basis.SHORT_HISTORY
+    when = (day_in_words(tried.date), counted(ask.days, "day")) if tried.date else None
+    return volunteers.answer(labels, tried.short.ranking.scores, rules, best, among, calibrated, when)

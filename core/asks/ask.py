@@ -1,5 +1,6 @@
 """An ask: one named piece of work, with everything that shapes its short list and its message."""
 
+import datetime as dt
 import secrets
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -10,9 +11,12 @@ from msgspec import Meta
 
 from core.asks.conditions import Condition
 from core.experts.labels import topic_key
+from core.volunteers.history.forecast import USUAL_DAYS
+from core.volunteers.history.record import ANY_SHIFT, Goal
 from core.wording import free_name
 
 LONGEST_NAME = 60
+MOST_DAYS = 730
 Share = Annotated[float, Meta(ge=0, le=1)]
 Count = Annotated[int, Meta(ge=0)]
 
@@ -63,6 +67,7 @@ class Ask:
         base_rate: The true share of people who would volunteer.
         struck: Related terms that the user took out of the search, and `added` those that they put in.
         topics_off: The words of each topic that must not count towards a volunteer's score.
+        as_of: With history, the date to rank from; `goal` is what counts as a yes, and `days` how soon it must come.
         supposed: How many people the Accuracy page supposes asked, if not as many as are on the short list.
     """
 
@@ -85,6 +90,9 @@ class Ask:
     struck: tuple[str, ...] = ()
     added: tuple[str, ...] = ()
     topics_off: tuple[tuple[str, ...], ...] = ()
+    as_of: dt.date | None = None
+    goal: Goal = ANY_SHIFT
+    days: Annotated[int, Meta(ge=1, le=MOST_DAYS)] = USUAL_DAYS
     supposed: Count | None = None
     message: Message = Message()
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import pandas as pd
 
-from core.asks.ask import Ask
+from core.asks.ask import Ask, Job
 from core.asks.outreach import standings
 from core.asks.shortlist import ShortList
 from core.asks.workspace import Workspace
@@ -28,6 +28,8 @@ def ranked(workspace: Workspace, short: ShortList, whom: Whom = Whom.SHORT_LIST)
     """People with their scores, reasons and own columns. An ask in a project, which has a name, adds its statuses."""
     pool, signals = workspace.pool, workspace.signals()
     more = workspace.quick("particulars", workspace.sheet_key, lambda _: particulars(pool, signals))
+    if short.ask.job == Job.VOLUNTEERS:
+        more = workspace.past(short.ask).standing.join(more)
     if short.ask.name:
         statuses = standings(workspace, [short.ask]).drop(columns="first_rank").reindex(more.index)
         more = more.join(statuses.assign(outreach_ask=short.ask.name))

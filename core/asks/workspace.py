@@ -11,6 +11,7 @@ import pandas as pd
 from core import experts, volunteers
 from core.asks.ask import Ask, Job, Method
 from core.asks.decisions import Decisions
+from core.asks.past import STANDING, Past, TurnUp, turn_ups
 from core.asks.shortlist import Places, ShortList
 from core.asks.teaching import not_experts, taught
 from core.cache import Cache, digest
@@ -18,10 +19,12 @@ from core.pool import NETWORKS, Pool
 from core.progress import Progress, Reporter, quiet, reporting_to
 from core.ranking import Ranking
 from core.signals import Signals, build_signals
+from core.signals.dated import as_of
 from core.signals.index import index_of
 from core.signals.search import Match, search
 from core.signals.vectors import Vectors
 from core.volunteers.paper import PaperSettings
+from core.volunteers.result import Basis
 
 T = TypeVar("T")
 
@@ -34,6 +37,8 @@ class Workspace:
         stored: The pool as the user's files have it.
         evidence_key: A digest of all of `stored` but its labels, and `sheet_key` one of its rows of people.
         paper: The choices within the first paper's method, for asks that use it.
+        aside: A name under which results are kept apart, so that testing a ranking does not push the real one out.
+        head_start: As in `volunteers.Settings`.
     """
 
     stored: Pool
@@ -43,6 +48,8 @@ class Workspace:
     sheet_key: str = ""
     reporter: Reporter = field(default=reporting_to(quiet))
     paper: PaperSettings = field(default_factory=PaperSettings)
+    aside: str = ""
+    head_start: bool = True
 
     @classmethod
     def unsaved(cls, pool: Pool, signals: Signals, progress: Progress = quiet) -> "Workspace":
@@ -84,11 +91,33 @@ class Workspace:
     # Stages
 
     def signals(self) -> Signals:
-        return self.slow("signals", (), lambda progress: build_signals(self._contactable, progress))
+        """All but history."""
+        main = replace(self, aside="")
+        return main.slow("signals", (), lambda progress: build_signals(main._contactable, progress))
 
-    def searchable(self) -> Signals:
-        """The signals, with their texts encoded. A text's vector outlives imports, and goes with any erasure."""
+    def past(self, ask: Ask) -> Past:
+        today = self.decisions.now.astimezone().date()
+        make = partial(Past.of, self._contactable, self._turn_ups, ask.as_of, today)
+        return self.quick("past", (self.sheet_key, *make.args[1:]), lambda _: make())
+
+    def dated(self, ask: Ask) -> Signals:
+        """The signals that the ask is ranked on. For volunteers, they take in the history before its date."""
         signals = self.signals()
+        if ask.job != Job.VOLUNTEERS or (past := self.past(ask)).rows.empty:
+            return signals
+        return self.quick("dated signals", (signals, past), lambda _: as_of(signals, past.rows, past.date))
+
+    def columns(self, ask: Ask) -> pd.DataFrame:
+        """What the ask's conditions can test, by id: the user's own columns and, with history, `standing`."""
+        own, past = self._contactable.own, self.past(ask)
+        if past.rows.empty:
+            return own
+        theirs = own.rename(columns={STANDING: f"{STANDING} (yours)"})
+        return self.quick("columns", past, lambda _: theirs.join(past.standing))
+
+    def searchable(self, ask: Ask) -> Signals:
+        """The signals, with their texts encoded. A text's vector outlives imports, and goes with any erasure."""
+        signals = self.dated(ask)
 
         def encode(progress: Progress) -> None:
             vectors = self.cache.kept("vectors", (), Vectors)
@@ -102,20 +131,23 @@ class Workspace:
 
     def match(self, ask: Ask) -> Match:
         """Who has to do with the ask's cause or topic."""
-        signals, barred = self.searchable(), self.pool.barred
+        signals, barred = self.searchable(ask), self.pool.barred
 
         def find(progress: Progress) -> Match:
             progress("Looking for who has to do with it")
             return search(signals, ask.topic, ask.struck, ask.added, left_out=barred)
 
-        return self.quick(f"match for {ask.job}", (ask.topic, ask.struck, ask.added, barred.tobytes()), find)
+        return self.quick(f"match for {ask.job}", (signals, ask.topic, ask.struck, ask.added, barred.tobytes()), find)
 
     def fit(self, ask: Ask) -> volunteers.Fit:
         """The volunteer model, with the ask's cause."""
         hidden = tuple(sorted({word for words in ask.topics_off for word in words}))
-        settings = volunteers.Settings(ask.base_rate, hidden, self.paper if ask.method == Method.PAPER else None)
-        learn = partial(volunteers.fit_volunteers, self.pool, self.signals(), settings)
-        fit = self.slow("volunteers", (self.labels_key, settings), learn)
+        paper = self.paper if ask.method == Method.PAPER else None
+        settings = volunteers.Settings(ask.base_rate, hidden, paper, ask.goal, ask.days, self.head_start)
+        signals = self.dated(ask)
+        when = signals.history and (signals.history.end, ask.as_of, self._turn_ups)
+        learn = partial(volunteers.fit_volunteers, self.pool, signals, settings)
+        fit = self.slow("volunteers", (self.labels_key, settings, when), learn)
         if not ask.topic:
             return fit
         match = self.match(ask)
@@ -137,7 +169,7 @@ class Workspace:
         return labels.topics[labels.yes.sum(axis=0).argmax()] if labels.topics else ""
 
     def ranking(self, ask: Ask) -> Ranking:
-        signals = self.signals()
+        signals = self.dated(ask)
         if ask.job == Job.VOLUNTEERS:
             fit = self.fit(ask)
             return self.quick("volunteer ranking", (fit, ask.alpha), lambda _: fit.ranking(signals, ask.alpha))
@@ -165,15 +197,15 @@ class Workspace:
 
     def slow(self, name: str, key: object, compute: Callable[[Progress], T]) -> T:
         """A value that is worth keeping on the disk. `key` is text, numbers, or tuples and dataclasses of them."""
-        return self.cache.kept(name, (self.evidence_key, key), partial(self._reported, compute))
+        return self.cache.kept(self.aside + name, (self.evidence_key, key), partial(self._reported, compute))
 
     def has_kept(self, name: str, key: object) -> bool:
         """Whether `slow` would answer at once."""
-        return self.cache.has(name, (self.evidence_key, key))
+        return self.cache.has(self.aside + name, (self.evidence_key, key))
 
     def quick(self, name: str, key: object, compute: Callable[[Progress], T]) -> T:
         """A value that is kept until the next one of its name."""
-        return self.cache.latest(name, (self.evidence_key, key), partial(self._reported, compute))
+        return self.cache.latest(self.aside + name, (self.evidence_key, key), partial(self._reported, compute))
 
     def _reported(self, compute: Callable[[Progress], T]) -> T:
         with self.reporter() as progress:
@@ -183,18 +215,23 @@ class Workspace:
     def _contactable(self) -> Pool:
         return self.quick("contactable", self.sheet_key, lambda _: self.stored.contactable())
 
+    @property
+    def _turn_ups(self) -> tuple[TurnUp, ...]:
+        return self.quick("turn-ups", self.decisions, lambda _: turn_ups(self.decisions))
+
     def _cut(self, ask: Ask, ranking: Ranking) -> ShortList:
         signals = self.signals()
         places = self.quick("places", (ask.id, self.decisions), lambda _: Places.of(ask, self.decisions, signals.ids))
         ranking = replace(ranking, known=self._labelled_for_good(ask))
         usual_score = self.fit(ask).gamma if ask.job == Job.VOLUNTEERS else None
-        return ShortList.of(ask, ranking, self.pool, signals.organisation, places, usual_score)
+        pool = replace(self.pool, own=self.columns(ask))
+        return ShortList.of(ask, ranking, pool, signals.organisation, places, usual_score)
 
     def _labelled_for_good(self, ask: Ask) -> np.ndarray:
         """Whom the list labels, or a thumbs down rules out. An answer to another ask only starts a wait."""
         people = self._contactable.people
         if ask.job == Job.VOLUNTEERS:
-            return people["volunteer"].notna().to_numpy()
+            return people["volunteer"].notna().to_numpy() & (self.fit(ask).basis == Basis.LABELS)
         read = partial(experts.Labels.of, people["expertise"], not_experts(self.decisions))
         labels = self.quick("listed experts", self.labels_key, lambda _: read())
         column = labels.column(ask.topic)

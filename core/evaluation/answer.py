@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,9 +13,17 @@ from core.signals import Signals
 from core.signals.sources import Kind, of_kind
 
 MODEL, CHANCE, ACTIVITY, KEYWORDS = "This ranking", "At random", "The most active", "By keywords"
+COLUMN, LATEST, OFTENEST = "By the best single column", "Latest first", "Most often first"
 EXACT = "If scores were exact"
 ENOUGH = 10  # known people, and others, before a verdict is given
-_RULES = {CHANCE: "asking at random", ACTIVITY: "asking the most active", KEYWORDS: "searching for keywords"}
+_RULES = {
+    CHANCE: "asking at random",
+    ACTIVITY: "asking the most active",
+    KEYWORDS: "searching for keywords",
+    COLUMN: "going by the best single column",
+    LATEST: "asking the latest first",
+    OFTENEST: "asking those who came most often",
+}
 _ONE_SIDED_Z = 1.645
 _PEOPLE_A_BIN, _MOST_BINS = 25, 10
 
@@ -58,12 +67,16 @@ class Answer:
         noun: "volunteers" or "experts".
         calibrated: Whether a score claims to be a probability.
         notes: What the reader should know of who was judged.
+        supposed: How many people the headline supposes asked, if not the usual number.
+        when: For a test forward in time, the day of the ranking and how long people then had, in words.
     """
 
     questions: list[Question]
     noun: str
     calibrated: bool = False
     notes: tuple[str, ...] = ()
+    supposed: int | None = None
+    when: tuple[str, str] | None = None
 
     @property
     def measurable(self) -> list[Question]:
@@ -76,7 +89,7 @@ class Answer:
     def top(self, wanted: int | None = None) -> int:
         """How many to suppose asked: unless `wanted` says, about a fifth, up to 100 volunteers or 10 experts."""
         usual = np.clip(self.people // 50 * 10, min(5, self.people // 2), 100 if self.noun == "volunteers" else 10)
-        return int(min(wanted or usual, self.people))
+        return int(min(wanted or self.supposed or usual, self.people))
 
     def auc(self, way: str = MODEL) -> float:
         return float(np.mean([metrics.auc(each.yes, each.scores[way]) for each in self.measurable]))
@@ -101,20 +114,32 @@ class Answer:
             if aucs[MODEL] - aucs[rule] <= _ONE_SIDED_Z * self._error(rule):
                 verdict = "no better" if aucs[MODEL] <= aucs[rule] else "not clearly better"
                 return f"On your own list, this ranking is {verdict} than {_RULES[rule]}."
+        lead, rule = self._lead()
+        if lead <= 0 and (self._leads[CHANCE] <= 0 or -lead > self._reach_error(self.top())):
+            return self._only_overall(lead, rule)
         return None
 
     def verdict(self) -> str:
-        return self.doubt() or "Over your whole list, this ranking beats each simple rule by more than luck."
+        """It never claims more than `sentence` shows for the number supposed asked."""
+        if doubt := self.doubt():
+            return doubt
+        lead, rule = self._lead()
+        if lead <= 0:
+            return self._only_overall(lead, rule)
+        return "Over your whole list, this ranking beats each simple rule by more than luck."
 
     def sentence(self, top: int) -> str:
         known, found = self._known, self._gain(np.array([top])).iloc[0]
-        error = metrics.Z * np.sqrt(sum(metrics.reached_variance(a.yes, a.scores[MODEL], top) for a in self.measurable))
+        error = self._reach_error(top)
         low, high = max(found[MODEL] - error, 0), min(found[MODEL] + error, known, top * len(self.measurable))
         where = f" in each of {len(self.measurable)} fields" * (len(self.measurable) > 1)
         rules = [f"asking at random, {found[CHANCE]:,.0f}"]
-        rules += [f"{rule.lower()}, {found[rule]:,.0f}" for rule in (ACTIVITY, KEYWORDS) if rule in found]
+        rules += [f"{rule.lower()}, {found[rule]:,.0f}" for rule in _RULES if rule in found and rule != CHANCE]
+        whom = f"your {known:,} known {self.noun}"
+        if self.when:
+            where, whom = f" on {self.when[0]}", f"the {known:,} who came within {self.when[1]}"
         return (
-            f"Asking the top {top:,}{where} would have reached {found[MODEL]:,.0f} of your {known:,} known {self.noun} "
+            f"Asking the top {top:,}{where} would have reached {found[MODEL]:,.0f} of {whom} "
             f"(likely between {low:,.0f} and {high:,.0f}); {'; '.join(rules)}."
         )
 
@@ -169,6 +194,26 @@ class Answer:
     @property
     def _known(self) -> int:
         return int(sum(each.yes.sum() for each in self.measurable))
+
+    def _lead(self) -> tuple[int, str]:
+        """The least of the leads, and over which rule."""
+        return min((lead, rule) for rule, lead in self._leads.items())
+
+    @cached_property
+    def _leads(self) -> dict[str, int]:
+        """How many more people the top reaches than each rule, in the headline's whole numbers."""
+        found = self._gain(np.array([self.top()])).iloc[0].round()
+        return (found[MODEL] - found.drop(MODEL)).astype(int).to_dict()
+
+    def _only_overall(self, lead: int, rule: str) -> str:
+        return (
+            f"This ranking orders your whole list better than the simple rules, but in the top {self.top():,} "
+            f"{_RULES[rule]} did {'better' if lead else 'as well'}."
+        )
+
+    def _reach_error(self, top: int) -> float:
+        variances = (metrics.reached_variance(each.yes, each.scores[MODEL], top) for each in self.measurable)
+        return metrics.Z * np.sqrt(sum(variances))
 
     def _gain(self, asked: np.ndarray) -> pd.DataFrame:
         questions = self.measurable

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.evaluation.answer import Answer, Question, activity, keywords
+from core.evaluation.spreadsheet import Rule
 from core.learning import Labels
 from core.ranking import Rung
 from core.signals import Signals
@@ -16,16 +17,31 @@ def rules(signals: Signals, cause: str = "") -> dict[str, np.ndarray]:
 
 
 def answer(
-    labels: Labels, scores: np.ndarray, simple: dict[str, np.ndarray], among: np.ndarray, calibrated: bool
+    labels: Labels,
+    scores: np.ndarray,
+    simple: dict[str, np.ndarray],
+    best: dict[str, Rule],
+    among: np.ndarray,
+    calibrated: bool,
+    when: tuple[str, str] | None = None,
 ) -> Answer:
-    """Judge scores that were made without each person's own label, `among` some people."""
+    """Judge scores that were made without each person's own answer, `among` some people.
+
+    `simple` rules are fixed, the `best` were picked for these people, and `when` is as in `Answer`.
+    """
     judged = labels.judged & among
-    notes = [f"It was tried on {judged.sum():,} people, each scored with their own answer hidden."]
+    how = f"ranked from the history before {when[0]} alone" if when else "each scored with their own answer hidden"
+    notes = [f"It was tried on {judged.sum():,} people, {how}."]
     if labels.rung == Rung.FEW:
         notes.append("People with no answer count as noes, though some would say yes.")
-    if unseen := (labels.yes & ~labels.usable).sum():
+    if not when and (unseen := (labels.yes & ~labels.usable).sum()):
         notes.append(f"Known volunteers with no evidence, whom no ranking can reach, are left out: {unseen:,}.")
     if outside := (labels.yes & labels.usable & ~among).sum():
         notes.append(f"Known volunteers whom the ask's filter or cause rules out are left out: {outside:,}.")
-    question = Question.of("volunteering", labels.yes, judged, scores, simple)
-    return Answer([question], "volunteers", calibrated and labels.rung == Rung.FULL, tuple(notes))
+    if best:
+        picked = "; ".join(f"{name.lower()} is {rule.words}" for name, rule in best.items())
+        notes.append(f"Picked with hindsight: {picked}.")
+    rules = {name: values for name, values in simple.items() if values.any()}
+    rules |= {name: rule.scores for name, rule in best.items()}
+    question = Question.of("volunteering", labels.yes, judged, scores, rules)
+    return Answer([question], "volunteers", calibrated and labels.rung == Rung.FULL, tuple(notes), when=when)

@@ -13,12 +13,16 @@ _BLANK_WEIGHT = 0.5  # of a real no, while labels are few
 
 @dataclass(frozen=True, eq=False)
 class Labels:
-    """Boolean masks over people. `usable` people have evidence and may be contacted."""
+    """Boolean masks over people. `usable` people have evidence and may be contacted.
+
+    `complete` says that every answer was observed, as in a history, and so the rung is full whatever the counts.
+    """
 
     yes: np.ndarray
     no: np.ndarray
     left_out: np.ndarray
     usable: np.ndarray
+    complete: bool = False
 
     @classmethod
     def of(cls, people: pd.DataFrame, has_evidence: np.ndarray) -> "Labels":
@@ -31,6 +35,8 @@ class Labels:
     @property
     def rung(self) -> Rung:
         """Blanks stay weak noes until most people are labelled, and real noes are more than a few."""
+        if self.complete:
+            return Rung.FULL
         yeses = (self.yes & self.usable).sum()
         noes = (self.no & self.usable).sum()
         blanks = self.usable.sum() - yeses - noes

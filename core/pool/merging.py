@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from core.pool import contact, identity
+from core.pool import contact, history, identity
 from core.pool.collected import precedence
 from core.pool.tables import Pool
 from core.pool.tags import added_up, holds_items
@@ -79,6 +79,7 @@ def merge(old: Pool, new: Pool, overwrite: Collection[str] | None = None, apart:
         {**old.giveaways, **new.giveaways},
         _accounts(old.accounts, new.accounts, ids),
         _stops(old.stops, new.stops, ids, known, arriving),
+        history.added(old.history, new.history.assign(person_id=new.history["person_id"].cat.rename_categories(ids))),
     )
     disputed = pd.DataFrame(conflicts + own_conflicts, columns=["person_id", "column", "kept", "other"])
     return Merged(

@@ -23,6 +23,7 @@ COLUMNS = {
     "posts": ("person_id", "network", "kind", "text", "created_at", "url"),
     "links": ("person_id", "network", "relation", "target"),
     "targets": ("network", "target", "text"),
+    "history": ("person_id", "date", "kind", "detail", "amount"),
 }
 _PROFILE = ["name", "bio", "organisation"]
 ACCOUNT_COLUMNS = ("person_id", "network", "handle", "status", "detail", "source", "date", *_PROFILE)
@@ -53,6 +54,8 @@ class Pool:
         entered: For the people in `accounts`, the name, bio and organisation flag that the user's files gave.
         stops: Why people are barred: who, at which addresses, by which `channel`, and the column or file that is
             its `source`, with the cell's `value`. A row stays when its person leaves the list.
+        history: What people did. `person_id`, `kind` and `detail` are categories, `date` is a day, and `amount` is
+            hours or money, if known. See `core.pool.history`.
     """
 
     people: pd.DataFrame
@@ -65,6 +68,7 @@ class Pool:
     accounts: pd.DataFrame
     entered: pd.DataFrame
     stops: pd.DataFrame
+    history: pd.DataFrame
 
     @classmethod
     def of(
@@ -78,10 +82,11 @@ class Pool:
         giveaways: Mapping[str, Sequence[str]] | None = None,
         accounts: pd.DataFrame | None = None,
         stops: pd.DataFrame | None = None,
+        history: pd.DataFrame | None = None,
     ) -> "Pool":
         """Give clean values their types and fill in absent tables and columns.
 
-        `people` and `own` are indexed by unique id. Posts, links and accounts of anyone else are dropped.
+        `people` and `own` are indexed by unique id. Rows of other tables that belong to anyone else are dropped.
         """
         people = people.set_axis(people.index.astype("str").rename("person_id")).sort_index()
         ids = people.index
@@ -98,6 +103,7 @@ class Pool:
             accounts,
             people.loc[accounts["person_id"].unique().tolist(), _PROFILE],
             pd.DataFrame(stops).reindex(columns=STOP_COLUMNS).astype("str").drop_duplicates(ignore_index=True),
+            _typed(history, "history", ids),
         )
 
     @property
@@ -111,7 +117,7 @@ class Pool:
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables from which `Pool.of` would make this pool again."""
-        names = ["own", *_HELD, "stops"]
+        names = ["own", *_HELD, "stops", "history"]
         return {"people": self.listed, **{name: getattr(self, name) for name in names}}
 
     def changed(self, **parts: Any) -> "Pool":
@@ -158,8 +164,12 @@ class Pool:
         return self.without(self.people.index[self.barred])
 
     def sheet(self) -> "Pool":
-        """The people alone: all that is needed of a large pool once its signals are built."""
-        return Pool.of(self.people, own=self.own, evidence=self.evidence)
+        """The people and their history: all that is needed of a large pool once its signals are built."""
+        return Pool.of(self.people, own=self.own, evidence=self.evidence, history=self.history)
+
+    def with_history(self, rows: pd.DataFrame) -> "Pool":
+        """The same pool with these rows as its history."""
+        return replace(self, history=_typed(rows, "history", self.people.index))
 
     def labelled(self, **labels: pd.Series) -> "Pool":
         """The same evidence with other `volunteer`, `expertise`, `do_not_contact` or `do_not_phone` columns."""
@@ -187,10 +197,12 @@ def _with_profiles(people: pd.DataFrame, accounts: pd.DataFrame) -> pd.DataFrame
 def _typed(table: pd.DataFrame | None, name: str, ids: pd.Index) -> pd.DataFrame:
     table = pd.DataFrame() if table is None else table.reset_index(drop=True)
     columns = {}
-    for column in _HELD[name]:
-        if column in _FEW_VALUES:
+    for column in _HELD.get(name) or COLUMNS[name]:
+        if column in _FEW_VALUES or (name, column) == ("history", "detail"):
             columns[column] = _category(table, column)
-        elif column == "created_at":
+        elif column == "amount":
+            columns[column] = pd.Series(table.get(column), table.index, float)
+        elif (name, column) in (("posts", "created_at"), ("history", "date")):
             columns[column] = pd.Series(table.get(column, pd.NaT), table.index, "datetime64[us]")
         else:
             columns[column] = pd.Series(table.get(column), table.index, "str")
@@ -202,6 +214,8 @@ def _typed(table: pd.DataFrame | None, name: str, ids: pd.Index) -> pd.DataFrame
         typed["person_id"] = pd.Categorical.from_codes(codes, ids, validate=False)
         if typed["person_id"].hasnans:
             typed = typed.dropna(subset="person_id", ignore_index=True)
+    if name == "history":  # a word that only an erased person's rows had must not stay behind
+        typed = typed.assign(**{column: typed[column].cat.remove_unused_categories() for column in ("kind", "detail")})
     return typed
 
 

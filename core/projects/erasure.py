@@ -158,6 +158,7 @@ def _blanked_profiles(pool: Pool, blanked: Callable[[pd.Series], pd.Series], **t
     people, accounts = (table.assign(bio=blanked(table["bio"])) for table in (pool.listed, pool.accounts))
     accounts = accounts.assign(detail=blanked(accounts["detail"]))  # It may say where an account has moved to.
     giveaways = {column: blanked(pd.Series(tags, dtype="str")).tolist() for column, tags in pool.giveaways.items()}
+    tables["history"] = pool.history.assign(detail=blanked(pool.history["detail"].astype("str")))
     tables["stops"] = pool.stops.assign(value=blanked(pool.stops["value"]))
     return pool.changed(people=people, accounts=accounts, own=pool.own.apply(blanked), giveaways=giveaways, **tables)
 

@@ -16,6 +16,8 @@ from core.projects.project import Project
 from core.projects.settings import Settings
 from core.readers import Found, Imported, assemble, stored
 from core.readers.choices import Choices
+from core.readers.history_layout import is_read_as_history
+from core.readers.sheets import Sheet
 
 _DECIDED = "Do not contact, as you recorded it"
 
@@ -27,6 +29,7 @@ class Forecast(NamedTuple):
     new: int
     volunteers: int
     barred: int
+    history: int
     erased: int
     skipped_rows: int
 
@@ -58,6 +61,11 @@ class Pending:
     def choose(self, choices: Choices) -> None:
         self.choices = choices.over(self.choices)
 
+    def lists(self) -> list[Sheet]:
+        """The sheets that are read as people, whose columns have roles."""
+        tables = (sheet for sheet in self.found.sheets if sheet[1].kind in ("people", "history"))
+        return [sheet for sheet in tables if not is_read_as_history(sheet[1], self.choices.history)]
+
     def outcome(self) -> Imported:
         """The files added to the list as it is now."""
         return self._outcome(*self._state())
@@ -84,6 +92,7 @@ class Pending:
             new=len(pool.people.index.difference(self._state()[0].people.index)),
             volunteers=(pool.people["volunteer"] == "yes").sum(),
             barred=pool.barred.sum(),
+            history=len(pool.history),
             erased=len(outcome.pool.people) - len(pool.people),
             skipped_rows=sum(count for action, _, count, _ in events if action == "skipped"),
         )

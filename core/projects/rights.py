@@ -25,7 +25,7 @@ def person_file(project: Project, person: str) -> bytes:
     people = pool.people[pool.people.index == person]
     handles = [value for who in identity.persons(people).values() for _, value in who.addresses]
     to_them = pool.links[pool.links["target"].isin(handles) & (pool.links["relation"] != "hashtag")]
-    history = [
+    decided = [
         (each.at.isoformat(), decisions.ask_name(each), each.status, each.note, each.rank, each.random, each.undone)
         for each in decisions.log
         if each.person == person
@@ -35,7 +35,8 @@ def person_file(project: Project, person: str) -> bytes:
         "row_in_your_list": pool.own[pool.own.index == person],
         "held_back_by": contact.reasons(people, pool.stops).drop(columns="person_id"),
         "collected_accounts": pool.accounts[pool.accounts["person_id"] == person].drop(columns="person_id"),
-        "decisions": pd.DataFrame(history, columns=["at", "ask", "status", "note", "rank", "random", "undone"]),
+        "decisions": pd.DataFrame(decided, columns=["at", "ask", "status", "note", "rank", "random", "undone"]),
+        "history": pool.history[pool.history["person_id"] == person].drop(columns="person_id"),
         "posts": pool.posts[pool.posts["person_id"] == person].drop(columns="person_id"),
         "links": pool.links[pool.links["person_id"] == person].drop(columns="person_id"),
         "account_descriptions": pool.targets[pool.targets["target"].isin(handles)],

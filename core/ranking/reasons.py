@@ -14,6 +14,7 @@ from core.signals.build import OWN_COLUMNS
 from core.signals.tokens import lemmas_of
 
 _COLUMNS = {"row": int, "part": object, "source": object, "term": object, "label": object, "amount": float}
+FACT = "fact"
 _CLAUSES, _TERMS = 3, 3
 _WORTH_SAYING = 0.12  # of the strongest clause
 _QUOTE_LENGTH, _EXCERPT_LENGTH = 320, 80
@@ -25,7 +26,7 @@ def named_features(*batches: tuple[ArrayLike, ...]) -> pd.DataFrame:
 
     The columns are `row`; `part`, a column of `Ranking.parts`; `source`, `term` and `label`; and `amount`, in score
     units. `source` is a key of `SOURCES`; or "" where the label is a whole phrase, such as "posts more than most"; or
-    "rest" for what keeps a part adding up but is no reason to give anyone.
+    `FACT` where it is a clause by itself; or "rest" for what keeps a part adding up but is no reason to give anyone.
     """
     nothing = (np.zeros(0),) * len(_COLUMNS)
     spread = (np.broadcast_arrays(*map(np.asarray, batch, _COLUMNS.values())) for batch in (nothing, *batches))
@@ -48,9 +49,15 @@ def why(named: pd.DataFrame, rows: np.ndarray, pool: Pool) -> list[str]:
     columns = [raised[name].tolist() for name in ("row", "part", "source", "term", "label", "amount")]
     people: dict[int, dict[tuple[str, str], list[_Feature]]] = defaultdict(lambda: defaultdict(list))
     for row, part, source, term, label, amount in zip(*columns, strict=True):
-        # A clause is on one source, one of the user's columns, or one factor's measures.
-        people[row][source, label.rpartition(": ")[0] if source in OWN_COLUMNS else part].append((amount, term, label))
+        people[row][source, _subject(source, part, label)].append((amount, term, label))
     return [_sentence(people[row], pool, row) for row in rows.tolist()]
+
+
+def _subject(source: str, part: str, label: str) -> str:
+    """A clause is on one fact, one source, one of the user's columns, or one factor's measures."""
+    if source == FACT:
+        return label
+    return label.rpartition(": ")[0] if source in OWN_COLUMNS else part
 
 
 def _sentence(clauses: dict[tuple[str, str], list[_Feature]], pool: Pool, row: int) -> str:

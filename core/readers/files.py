@@ -18,7 +18,14 @@ MAX_TEXT_BYTES = 1_000 * MEGABYTE
 MAX_UNPACKED_BYTES = 4_000 * MEGABYTE
 MAX_FILES = 500_000
 MAX_PEOPLE = 100_000
-MAX_ROWS = {"people": 1_000_000, "posts": 30_000_000, "links": 80_000_000, "targets": 30_000_000, "accounts": 1_000_000}
+MAX_ROWS = {
+    "people": 1_000_000,
+    "posts": 30_000_000,
+    "links": 80_000_000,
+    "targets": 30_000_000,
+    "accounts": 1_000_000,
+    "history": 10_000_000,
+}
 MAX_COLUMNS = 2_000
 MAX_SHEET_CELLS = 100_000_000
 MAX_CELL = 1_000_000

@@ -15,6 +15,7 @@ from core.readers.account import Report
 from core.readers.columns import alias
 from core.readers.files import File, in_folder, in_zip
 from core.readers.gathered import Gathered
+from core.readers.history_layout import is_history
 from core.readers.sheets import CARDS, JSON, TEXT, WORKBOOKS, Sheet, json_records, json_sheet, read_sheets, table_named
 from core.readers.stops import named_stop
 
@@ -115,10 +116,23 @@ class _Finder:
                     if home is None:
                         raise
             elif file.name.parent == home:
-                self._leave(Report(str(file.name)))
+                sheets += self._histories(file)
         self._keep(sheets)
 
+    def _histories(self, file: File) -> list[Sheet]:
+        """A file that lies beside the list of people is of use only if it is history."""
+        try:
+            sheets = [sheet for sheet in self._sheets(file) if sheet[1].kind == "history"]
+        except InputError:
+            sheets = []
+        if not sheets:
+            self._leave(Report(str(file.name)))
+        return sheets
+
     def _sheets(self, file: File) -> list[Sheet]:
+        return [_recognised(sheet) for sheet in self._tables(file)]
+
+    def _tables(self, file: File) -> list[Sheet]:
         if file.suffix not in JSON:
             return read_sheets(file)
         report = Report(str(file.name))
@@ -181,6 +195,14 @@ class _Finder:
                 or not (file.name in used or (whole_folders and file.name.is_relative_to(root)))
             ]
         return files
+
+
+def _recognised(sheet: Sheet) -> Sheet:
+    """History has no set name or headers, so it is told from a list of people by its rows."""
+    frame, report = sheet
+    if report.kind == "people" and table_named(report.title) is None and is_history(frame, report.title):
+        report.kind = "history"
+    return sheet
 
 
 @contextmanager

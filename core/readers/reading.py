@@ -20,15 +20,24 @@ from core.readers.columns import ROLES, plain
 from core.readers.files import MAX_PEOPLE, MAX_ROWS, within
 from core.readers.finding import Found, find
 from core.readers.giveaways import mirrors, telling_tags
+from core.readers.history import add_history, people_in
+from core.readers.history_layout import Corrections, Layout, layout_of
 from core.readers.kinds import GIVES_AWAY, UNRECOGNISED
 from core.readers.people import read_people
+from core.readers.sheets import Sheet
 from core.readers.stops import STOP_ROLES, named_stop
 
 
-def read_pool(path: Path, columns: Mapping[str, str] | None = None, use_other_columns: bool = False) -> Imported:
+def read_pool(
+    path: Path,
+    columns: Mapping[str, str] | None = None,
+    use_other_columns: bool = False,
+    history: Corrections | None = None,
+) -> Imported:
     """Read a file, zip or folder. `columns` gives headers their roles, where the guess would be wrong.
 
     `use_other_columns` counts the columns that are not recognised, unless they look sensitive or give the label away.
+    `history` is as in `Choices`.
     """
     for header, role in (columns or {}).items():
         if role not in ROLES:
@@ -38,7 +47,11 @@ def read_pool(path: Path, columns: Mapping[str, str] | None = None, use_other_co
     for header in columns or {}:
         if plain(header) not in map(plain, headers):
             raise InputError(f"{path.name} has no column “{header}”. Its columns are {', '.join(headers)}.")
-    return assemble(found, Choices(columns or {}, use_other_columns=use_other_columns))
+    names = [report.name for _, report in found.sheets]
+    for name in filter(None, history or {}):
+        if name not in names:
+            raise InputError(f"{path.name} has no table “{name}”. Those that were read are {', '.join(names)}.")
+    return assemble(found, Choices(columns or {}, use_other_columns=use_other_columns, history=history or {}))
 
 
 def assemble(
@@ -55,6 +68,7 @@ def assemble(
     result = Imported(onto or Pool.of(pd.DataFrame()))
     ids = {person: person for person in result.pool.people.index.tolist()}
     sheets = [(frame, _copy(report)) for frame, report in found.sheets]
+    histories = _histories(sheets, choices.history, is_alone=result.pool.people.empty)
     lists = [(frame, report) for frame, report in sheets if report.kind == "people"]
     if not all(named_stop(report.title) for _, report in lists):
         result.missing = set(ids)
@@ -71,14 +85,40 @@ def assemble(
     # Anybody's table may have a column called "collected". It is ours only beside our table of accounts.
     ours = any(report.kind == "accounts" for _, report in sheets)
     for frame, report in sheets:
-        if report.kind != "people":
+        if report.kind not in ("people", "history"):
             _add_activity(result, frame, report, ids, ours)
+    for frame, report, layout in histories:
+        result.pool = add_history(result.pool, frame, report, layout, ids)
+        result.reports.append(report)
     result.pool = up_to_date(result.pool)
     result.reports += found.unread
     for table, limit in (MAX_ROWS | {"people": MAX_PEOPLE}).items():
         within(len(getattr(result.pool, table)), limit, table, "The whole list")
     _drop_giveaways(result, {plain(header) for header in choices.columns})
     return result
+
+
+def _histories(
+    sheets: list[Sheet], corrected: Corrections, is_alone: bool
+) -> list[tuple[pd.DataFrame, Report, Layout]]:
+    """Settle which sheets are history. Where there is no list for them to join, one is added to `sheets`."""
+    histories = []
+    for frame, report in sheets:
+        if layout := layout_of(frame, report, corrected):
+            layout.check(frame, report.name)
+            report.kind = "history"
+            histories.append((frame, report, layout))
+        elif report.kind == "history":
+            report.kind = "people"
+    if is_alone and not any(report.kind == "people" and not named_stop(report.title) for _, report in sheets):
+        lists = [
+            (people_in(frame, layout), Report(f"The people in {report.name}", "people", title=report.title))
+            for frame, report, layout in histories
+        ]
+        for people, report in lists:
+            report.read = len(people)
+        sheets[:0] = lists
+    return histories
 
 
 def _copy(report: Report) -> Report:

@@ -16,6 +16,7 @@ from core.signals.columns import own_columns
 from core.signals.counts import Counts, binary, in_parallel, release_memory, row_sums, tally
 from core.signals.fields import Field, post_fields, sheet_fields
 from core.signals.form import Form
+from core.signals.history import History
 from core.signals.lexicon import tone
 from core.signals.links import gather_links, is_repost, reposted_writers
 from core.signals.organisations import flag_organisations
@@ -48,6 +49,7 @@ class Signals:
         nonprofit: Whether each target's bio marks it as a typical nonprofit account.
         knows: People by people: 1 where either follows, mentions or reposts the other.
         organisation: Whether each person looks like an organisation, feed or bot.
+        history: What people did before some date. `core.signals.dated.as_of` adds it.
     """
 
     ids: pd.Index
@@ -65,6 +67,7 @@ class Signals:
     nonprofit: np.ndarray
     knows: sp.csr_array
     organisation: np.ndarray
+    history: History | None = None
 
     def only(self, names: Collection[str]) -> "Signals":
         """The same signals with no other sources than these."""
@@ -91,6 +94,8 @@ class Signals:
     def has_evidence(self) -> np.ndarray:
         """Whether anything at all is known of each person."""
         measured = [table.notna().any(axis=1).to_numpy() for table in self.measures.values()]
+        if self.history:
+            measured.append(self.history.present)
         return self.has_terms | self.form.measured | np.any(measured, axis=0)
 
 
@@ -144,7 +149,9 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     fields = (*sheet_fields(pool, numeric={each.column for each in form_columns if each.ranked}), *written)
     with_texts = {field.source for field in fields}
 
-    sources = {name: sources[name] for name in SOURCES if sources[name].matrix.nnz or name in with_texts}
+    sources = {
+        name: sources[name] for name in SOURCES if name in with_texts or (name in sources and sources[name].matrix.nnz)
+    }
     sensitive, held = {}, dict(links.held)
     for name in sources:
         sources[name], sensitive[name] = set_apart(sources[name])

@@ -1,7 +1,7 @@
 """The columns that a form fills: fixed answers, numbers and dates. Each cell is one answer, and is never split."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -55,7 +55,7 @@ class Form:
         basis: Answers by what a model may weigh. `affirms` is as in `FormColumn`.
         lemmas: The words of each answer.
         columns: Their headers.
-        measured: Who has a number or a date.
+        ranked: Which answers are steps of a number or a date.
     """
 
     given: Counts
@@ -63,7 +63,7 @@ class Form:
     affirms: np.ndarray
     lemmas: list[list[str]]
     columns: frozenset[str]
-    measured: np.ndarray
+    ranked: np.ndarray
 
     @classmethod
     def of(cls, columns: list[FormColumn], people: int) -> "Form":
@@ -80,8 +80,18 @@ class Form:
             np.concatenate([np.zeros(0), *(each.affirms for each in columns)]),
             [[] if each.ranked else lemmas_of(answer) for each, answer in answers],
             frozenset(each.column for each in columns),
-            np.any([np.zeros(people, bool), *(each.codes >= 0 for each in columns if each.ranked)], axis=0),
+            np.array([each.ranked for each, _ in answers], bool),
         )
+
+    @property
+    def measured(self) -> np.ndarray:
+        """Who has a number or a date."""
+        return self.given.matrix @ self.ranked > 0
+
+    def fixed_only(self) -> "Form":
+        """The same as if nobody had a number or a date."""
+        kept = sp.diags_array(~self.ranked, dtype=np.float32)
+        return replace(self, given=replace(self.given, matrix=sp.csr_array(self.given.matrix @ kept)))
 
 
 def as_ranks(column: str, source: str, cells: pd.Series) -> FormColumn | None:

@@ -13,6 +13,7 @@ class Kind(Enum):
     COLUMNS = auto()  # the user's columns that count under the source's factor
     NAMES = auto()  # the accounts, pages or hashtags of a relation
     DESCRIPTIONS = auto()  # the words in the bios of a relation's targets
+    HISTORY = auto()  # the details of some kinds of row
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Source:
     @property
     def describes_self(self) -> bool:
         """Whether it is the few words in which a person, or the user's list, says who they are."""
-        return self.kind in (Kind.BIO, Kind.COLUMNS)
+        return self.kind in (Kind.BIO, Kind.COLUMNS, Kind.HISTORY)
 
 
 # fmt: off
@@ -77,6 +78,13 @@ SOURCES = {
     "tags": Source(
         "Tags and groups", Kind.COLUMNS, "activators", "#AA4499", worth=0.4, term="{}",
         civic=0.3, compared=True,
+    ),
+    "jobs": Source(
+        "Jobs done", Kind.HISTORY, "personal", "#117733", worth=0.6, phrase="has done shifts at {}", compared=True,
+    ),
+    "events": Source(
+        "Events and appeals", Kind.HISTORY, "activators", "#882255", worth=0.4, phrase="took part in {}",
+        compared=True,
     ),
     "shared": Source(
         "Posts passed on", Kind.REPOSTS, "activators", "#DDCC77", worth=0.1, phrase="passes on posts about {}",

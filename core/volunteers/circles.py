@@ -1,13 +1,16 @@
 """Social pressure (S) for the default method: labels spread over the circles that people share."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
 
 from core.learning import Folds
+from core.pool.history import ATTENDED, VOLUNTEERED
 from core.signals import Signals
-from core.signals.counts import inverse, unit_rows, with_values
+from core.signals.counts import binary, inverse, unit_rows, with_values
+from core.signals.history import History
 
 OVERLAPS = {
     "follows": "follows the same accounts as",
@@ -16,6 +19,7 @@ OVERLAPS = {
     "hashtag": "uses the same hashtags as",
     "likes": "likes the same pages as",
 }
+TOGETHER = {VOLUNTEERED: "has done shifts with", ATTENDED: "came to the same events as"}  # by kind of row
 SPREAD = 0.5  # η
 _STEPS = 4  # each step halves the error at least
 
@@ -28,14 +32,24 @@ class Circles:
 
     @classmethod
     def of(cls, signals: Signals) -> "Circles":
+        """The circles that people share online."""
+        return cls._among({relation: signals.held[relation].matrix for relation in OVERLAPS})
+
+    def with_occasions(self, history: History, kinds: Collection[str]) -> "Circles":
+        """These circles, and those of being at the same shift or event."""
+        held = {kind: history.occasions(history.of_kind(kind)) for kind in kinds}
+        return Circles(self.shared | self._among(held).shared)
+
+    @classmethod
+    def _among(cls, held: dict[str, sp.csr_array]) -> "Circles":
         shared = {}
-        for relation in OVERLAPS:
-            held = signals.held[relation]
-            columns = np.flatnonzero(held.holders >= 2)
+        for relation, matrix in held.items():
+            holders = np.ones(matrix.shape[0], np.float32) @ binary(matrix)
+            columns = np.flatnonzero(holders >= 2)
             if len(columns):
-                matrix = held.matrix[:, columns]
-                idf = np.log1p(len(signals.ids) / held.holders[columns], dtype=np.float32)
-                shared[relation] = unit_rows(with_values(matrix, idf[matrix.indices]))
+                common = matrix[:, columns]
+                idf = np.log1p(matrix.shape[0] / holders[columns], dtype=np.float32)
+                shared[relation] = unit_rows(with_values(common, idf[common.indices]))
         return cls(shared)
 
     def pull(self, values: np.ndarray) -> list[np.ndarray]:

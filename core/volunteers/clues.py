@@ -12,22 +12,25 @@ import scipy.sparse as sp
 from scipy.sparse.linalg import LinearOperator, aslinearoperator
 
 from core.learning import Folds
+from core.pool.history import JOINED
 from core.signals import SOURCES, Signals
-from core.signals.counts import binary, inverse
+from core.signals.counts import binary, inverse, tally
 from core.signals.form import Form
 from core.signals.sources import OWN_COLUMNS
 from core.signals.wordlists import CIVIC
+from core.volunteers.history.record import GOAL, Record, factor_of
 
 MEASURE_FACTORS = {"background": "demographics"}  # the rest are personal attributes
 _MEASURE_PRIOR = 0.4
-_EXPECTED = {"activity": 0.4, "form": 0.4, "background": 0.2}  # as in `Clue`
+_EXPECTED = {"activity": 0.4, "form": 0.4, "history": 0.4, "background": 0.2}  # as in `Clue`
 _FEWEST_HOLDERS = 3
 _NOTHING = 1e-12
 _SHARES = ("style",)
 _SCREEN = 2  # standard errors by which a term must be over-represented among volunteers
 _RIDGE, _RIDGE_STEPS = 4, 4
 _FORM_STEPS = 10
-_AFFIRMING_PRIOR = 0.5
+_AFFIRMING_PRIOR, _INVOLVED_PRIOR = 0.5, 0.8
+_GIVEAWAY, _FEWEST_TO_TELL = 0.9, 5  # the share of volunteers among those who have some rows, and their number
 _PLAIN_ACTIVITY = ("posts", "active days", "people mentioned", "different hashtags")
 
 
@@ -37,6 +40,7 @@ class Reads(Enum):
     MEASURES = auto()  # a table of `Signals.measures`
     TERMS = auto()  # a source of `Signals.sources`
     FORM = auto()  # a source's answers in `Signals.form`
+    HISTORY = auto()  # one strand of `Signals.history`
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +48,7 @@ class Clue:
     """One linear model, fitted once a fold.
 
     Attributes:
-        source: A key of `Signals.measures` or of `SOURCES`.
+        source: A key of `Signals.measures` or of `SOURCES`, or the name of a strand of history.
         columns: The terms, measures or answers that it reads.
         weights: Those by fits.
         raw: Each person's out-of-fold value, centred.
@@ -62,16 +66,21 @@ class Clue:
     prior: float = 0.0
     expected: float = 0.0
 
+    @classmethod
+    def of_strand(cls, name: str, value: np.ndarray, prior: float = 0.0, expected: float = 0.0) -> "Clue":
+        """A strand is given as one fact, so it keeps no weights to be opened by."""
+        return cls(Reads.HISTORY, name, np.zeros(0, int), np.zeros(0), value, value, prior, expected)
+
     @property
     def factor(self) -> str:
         if self.reads == Reads.MEASURES:
             return MEASURE_FACTORS.get(self.source, "personal")
-        return SOURCES[self.source].factor
+        return factor_of(self.source) if self.reads == Reads.HISTORY else SOURCES[self.source].factor
 
     @property
     def unproven(self) -> bool:
         """Whether it is one of the many clues that could look good by luck, and so must earn its weight."""
-        return not (self.expected or self.source == "activity" or self.reads == Reads.FORM)
+        return not (self.expected or self.source == "activity" or self.reads in (Reads.FORM, Reads.HISTORY))
 
     def share_out(self, x: sp.csr_array, rows: np.ndarray, mix: np.ndarray, amounts: np.ndarray) -> np.ndarray:
         """These people's `amounts` over the cells of their rows `x`, in proportion to weight times value.
@@ -145,7 +154,39 @@ def form_clues(form: Form, hidden: frozenset[str], yes: np.ndarray, folds: Folds
             columns = np.flatnonzero(form.given.terms == source)
             raw = folds.out_of_fold(given[:, columns] @ weights[columns])
             clues.append(Clue(Reads.FORM, source, columns, weights[columns], raw, raw * scale, prior, expected))
-    return clues
+    return sorted(clues, key=lambda clue: clue.source)
+
+
+def history_clues(record: Record, yes: np.ndarray, folds: Folds, shrink: float) -> list[Clue]:
+    """General involvement, which needs no labels; and a ridge regression on how often and how lately."""
+    record = without_giveaways(record, yes)
+    x = record.on(record.history.end)
+    x -= x.mean(axis=0)
+    x[:, record.columns["strand"] < 0] = 0
+    models = [(x * record.beliefs, _INVOLVED_PRIOR, 0.0)]
+    if folds.weights.any():
+        # Those who joined lately have had no time to earn the label, which says nothing against them.
+        joining = [strand for strand, kind in enumerate(record.kinds) if kind == JOINED]
+        x *= per_spread(x) * ~record.columns["strand"].isin(joining).to_numpy()
+        weights = np.array([_ridge(x, yes, each, shrink) for each in folds.weights.T])
+        models.append((x * (folds.mix @ weights), 0.0, _EXPECTED["history"]))
+    clues = []
+    for terms, prior, expected in models:
+        strands = record.by_strand(terms)
+        strands *= per_spread(strands.sum(axis=1))
+        for strand in np.flatnonzero(strands.any(axis=0)).tolist():
+            clues.append(Clue.of_strand(record.name(strand), strands[:, strand], prior, expected))
+    return sorted(clues, key=lambda clue: clue.source)
+
+
+def without_giveaways(record: Record, yes: np.ndarray) -> Record:
+    """Less the rows that give the label away: shifts, and whatever else only volunteers have, such as an induction."""
+    history = record.history
+    group, groups = pd.factorize(history.kind.astype(np.int64) * len(history.details) + history.detail)
+    held = binary(tally(group, history.person, (len(groups), history.people)))
+    holders = np.diff(held.indptr)
+    gives_away = (holders >= _FEWEST_TO_TELL) & (held @ yes >= _GIVEAWAY * holders) & (yes.mean() < 0.5)
+    return record.only((record.strand != GOAL) & ~gives_away[group])
 
 
 def term_clues(signals: Signals, name: str, hidden: frozenset[str], surprise: np.ndarray, folds: Folds) -> list[Clue]:

@@ -1,6 +1,8 @@
 """Open the default method's factors into named features."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -8,11 +10,13 @@ import pandas as pd
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from core.ranking.reasons import named_features
+from core.ranking.reasons import FACT, named_features
 from core.signals import SOURCES, Signals
 from core.signals.counts import with_values
 from core.signals.wordlists import PRONOUNS
 from core.volunteers.clues import Clue, Reads, standardised
+from core.volunteers.history.facts import facts
+from core.volunteers.history.record import ANY_SHIFT, Goal
 
 _TERMS = 6
 _Batch = tuple[ArrayLike, ...]
@@ -26,13 +30,20 @@ class Explainer:
     clues: list[Clue]
     amounts: np.ndarray
     mix: np.ndarray
+    goal: Goal = ANY_SHIFT
 
     def __call__(self, signals: Signals, rows: np.ndarray) -> pd.DataFrame:
         batches: list[_Batch] = []
         pairs = zip(self.clues, self.amounts[rows].T, strict=True)
+        known = facts(signals.history, self.goal, rows) if signals.history else {}
+        openings: dict[Reads, Callable[[Signals, np.ndarray, _Group], list[_Batch]]] = {
+            Reads.MEASURES: self._measures,
+            Reads.FORM: self._answers,
+            Reads.TERMS: self._terms,
+            Reads.HISTORY: partial(_strand, known),
+        }
         for (reads, _), group in groupby(pairs, lambda pair: (pair[0].reads, pair[0].source)):
-            opening = {Reads.MEASURES: self._measures, Reads.FORM: self._answers, Reads.TERMS: self._terms}[reads]
-            batches += opening(signals, rows, list(group))
+            batches += openings[reads](signals, rows, list(group))
         return named_features(*batches)
 
     def _measures(self, signals: Signals, rows: np.ndarray, group: _Group) -> list[_Batch]:
@@ -64,6 +75,14 @@ class Explainer:
     def _shared_out(self, x: sp.csr_array, rows: np.ndarray, group: _Group) -> sp.csr_array:
         shares = [clue.share_out(x, rows, self.mix[rows], amounts) for clue, amounts in group]
         return with_values(x, np.sum(shares, axis=0))
+
+
+def _strand(known: dict[tuple[int, str], str], _: Signals, rows: np.ndarray, group: _Group) -> list[_Batch]:
+    """Having no rows of a kind is no reason to give."""
+    clue = group[0][0]
+    labels = [known.get((row, clue.source), f"nothing on record under “{clue.source}”") for row in rows.tolist()]
+    sources = [FACT if (row, clue.source) in known else "rest" for row in rows.tolist()]
+    return [(rows, clue.factor, sources, "", labels, sum(amounts for _, amounts in group))]
 
 
 def _strongest(amounts: sp.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -13,13 +13,20 @@ from core.ranking import Rung
 from core.signals import Signals
 from core.volunteers.default import TYPICAL_SCORE, fit_default
 from core.volunteers.explain import Explainer
+from core.volunteers.history.facts import doing
+from core.volunteers.history.forecast import USUAL_DAYS, can_forecast, fit_forecast
+from core.volunteers.history.record import ANY_SHIFT, GOAL, Goal, Record
 from core.volunteers.paper import PaperSettings, fit_paper
-from core.volunteers.result import FACTORS, Fit
+from core.volunteers.result import FACTORS, Basis, Fit
 from core.wording import counted
 
 _FEW_PEOPLE = 20
+_SHORT_HISTORY = (
+    "There is too little history yet to work out anyone's chance of {}, so those who have done so often and lately "
+    "simply get a head start."
+)
 _NO_EVIDENCE = (
-    "There is nothing to rank by: nobody who may be contacted has posts, links, a bio or a column such as "
+    "There is nothing to rank by: nobody who may be contacted has history, posts, links, a bio or a column such as "
     "skills or job title. Add such a file, or collect from Bluesky or Mastodon."
 )
 
@@ -32,26 +39,50 @@ class Settings:
         base_rate: The true share of people who would volunteer, between 0 and 1, if the labels' share is not it.
         hidden: Lemmas that must not count, from topics that the user switched off.
         paper: The choices within the paper's method, to use it in place of the default.
+        goal: With history, what counts as a yes, and `days` how soon it must come.
+        head_start: With a short history, whether people's own shifts count. Only without them can it be tested.
     """
 
     base_rate: float | None = None
     hidden: tuple[str, ...] = ()
     paper: PaperSettings | None = None
+    goal: Goal = ANY_SHIFT
+    days: int = USUAL_DAYS
+    head_start: bool = True
 
 
 def fit_volunteers(pool: Pool, signals: Signals, settings: Settings, progress: Progress = quiet) -> Fit:
-    """Learn from the pool's `volunteer` column, whatever it holds."""
+    """Learn from the signals' history if there is enough of it, and else from the pool's `volunteer` column."""
     if settings.base_rate is not None and not 0 < settings.base_rate < 1:
         raise InputError(f"The base rate is {settings.base_rate:g}. Give a share between 0 and 1, such as 0.04 for 4%.")
-    labels = Labels.of(pool.people, signals.has_evidence)
-    if not labels.usable.any() and not settings.paper:
-        return _all_alike(labels, signals)
     progress("Weighing the evidence")
+    hidden = frozenset(settings.hidden)
+    record = Record.of(signals.history, settings.goal, settings.days) if signals.history else None
+    if record and can_forecast(record) and not settings.paper:
+        return fit_forecast(signals, record, pool.barred, hidden)
+    has_done_it = record is not None and (record.strand == GOAL).any()
+    if record and has_done_it:
+        pool = _labelled_by(record, pool)
+    labels = Labels.of(pool.people, signals.has_evidence)
     if settings.paper:
-        fit = fit_paper(pool, signals, settings.paper, settings.base_rate, frozenset(settings.hidden), progress)
+        fit = fit_paper(pool, signals, settings.paper, settings.base_rate, hidden, progress)
+    elif not labels.usable.any():
+        return _all_alike(labels, signals)
+    elif has_done_it:
+        labels = replace(labels, usable=~labels.left_out)
+        fit = fit_default(signals, labels, settings.base_rate, hidden, record, settings.head_start)
     else:
-        fit = fit_default(signals, labels, settings.base_rate, frozenset(settings.hidden))
-    return replace(fit, notes=(*_notes(fit.labels, calibrated=not settings.paper), *fit.notes))
+        fit = fit_default(signals, labels, settings.base_rate, hidden, record)
+    notes = _notes(fit.labels, calibrated=not (settings.paper or has_done_it))
+    if has_done_it and not settings.paper:
+        notes.insert(1, _SHORT_HISTORY.format(doing(settings.goal)))
+    return replace(fit, notes=(*notes, *fit.notes), basis=Basis.SHORT_HISTORY if has_done_it else Basis.LABELS)
+
+
+def _labelled_by(record: Record, pool: Pool) -> Pool:
+    """Whoever has done it is a yes. The list's own labels speak only of volunteering at large."""
+    labels = pool.people["volunteer"].where(np.full(len(pool.people), record.goal == ANY_SHIFT))
+    return pool.labelled(volunteer=labels.mask(record.reached(-np.inf, np.inf), "yes"))
 
 
 def _all_alike(labels: Labels, signals: Signals) -> Fit:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import partial
 
 import numpy as np
@@ -11,7 +12,7 @@ from core.learning import Labels
 from core.ranking import Ranking, Rung
 from core.ranking.reasons import named_features
 from core.signals import Signals
-from core.volunteers.circles import OVERLAPS
+from core.volunteers.circles import OVERLAPS, TOGETHER
 
 CAN_CONTACT = 40  # the length of the short list, until the user says otherwise
 FACTORS = {
@@ -20,6 +21,14 @@ FACTORS = {
     "activators": "What is around them (V)",
     "social_pressure": "Shared circles (S)",
 }
+
+
+class Basis(Enum):
+    """What a fit learned from. With either kind of history, everyone is a candidate."""
+
+    LABELS = auto()
+    SHORT_HISTORY = auto()  # too little to learn a forecast from: it gives the labels, and a head start
+    HISTORY = auto()
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +53,7 @@ class Fit:
     gamma: float | None = None
     matches: np.ndarray | None = None
     notes: tuple[str, ...] = ()
+    basis: Basis = Basis.LABELS
 
     @property
     def alpha_off(self) -> str | None:
@@ -52,7 +62,7 @@ class Fit:
             return None
         if self.labels.rung == Rung.NONE:
             return "There are no known volunteers to share circles with yet."
-        return "No two people on this list share a follow, mention, hashtag or like."
+        return "No two people on this list share a follow, mention, hashtag, like, shift or event."
 
     def scores(self, alpha: float) -> np.ndarray:
         """Eq. 1: (1 - α) · P_user + α · P_net."""
@@ -68,7 +78,7 @@ class Fit:
         return Ranking(
             parts=parts,
             has_evidence=labels.usable,
-            known=labels.yes | labels.no,
+            known=(labels.yes | labels.no) & (self.basis == Basis.LABELS),
             explain=partial(self._explain, signals, alpha),
             rung=labels.rung,
             notes=self.notes,
@@ -79,7 +89,7 @@ class Fit:
     def _explain(self, signals: Signals, alpha: float, rows: np.ndarray) -> pd.DataFrame:
         named = self.explain_user(signals, rows)
         batches = []
-        for relation, overlap in OVERLAPS.items():
+        for relation, overlap in (OVERLAPS | TOGETHER).items():
             if relation in self.net:
                 amounts = alpha * self.net[relation].to_numpy()[rows]
                 labels = np.where(amounts > 0, f"{overlap} your volunteers", f"{overlap} others")

@@ -20,7 +20,7 @@ from core.readers.stops import name_source, named_stop
 from core.wording import network_name
 from dashboard.frame import state, widgets
 from dashboard.frame.text import plain, show_error
-from dashboard.people import changes, held_back
+from dashboard.people import changes, held_back, history
 from dashboard.people.account import account_table
 from dashboard.people.columns import choose_roles
 
@@ -40,7 +40,7 @@ def choose_files() -> None:
     files, paste, path = st.tabs(["Upload files", "Paste handles", "Open a large list"])
     with files:
         uploads = st.file_uploader(
-            "A spreadsheet of people as your CRM, mailing list or form exports it; or saved social media posts",
+            "People, shifts, events or gifts, as your CRM, mailing list or form exports them; or saved posts",
             accept_multiple_files=True,
             key=f"import-files-{turn}",
             on_change=lambda: st.session_state.update({"import-changed": True}),
@@ -112,7 +112,7 @@ def review() -> None:
         _show_changes(pending)
     reports = {report.name: report for report in result.reports} if result else {}
     pool = result.pool if result else None
-    for place, (frame, report) in enumerate(sheet for sheet in pending.found.sheets if sheet[1].kind == "people"):
+    for place, (frame, report) in enumerate(pending.lists()):
         st.markdown(f"**Columns of {plain(report.name)}**")
         key = f"import-roles-{id(pending)}-{place}"
         read = reports.get(report.name)
@@ -120,6 +120,8 @@ def review() -> None:
         if read:
             held_back.pick_values(frame, read.roles, pending.choices, f"{key}-stops", pending.choose)
             _ask_about_name(pending, read, key)
+        history.offer_as_history(pending, frame, report, key)
+    history.choose_layouts(pending)
     if result:
         st.markdown("**What was read**")
         account_table([vars(report) for report in result.reports])
@@ -185,6 +187,8 @@ def _summary(pending: Pending) -> str:
     new = f", {forecast.new:,} of them new" if is_addition else ""
     text = f"Your list will hold **{widgets.people(forecast.people)}**{new}. "
     text += f"Known volunteers: **{forecast.volunteers:,}**. Not to be contacted: **{forecast.barred:,}**."
+    if forecast.history:
+        text += f" Rows of history: **{forecast.history:,}**."
     if forecast.erased:
         text += f" Left out, as you erased them: **{forecast.erased:,}**."
     if forecast.skipped_rows:

@@ -15,7 +15,7 @@ from core.readers.stored import columns_of
 from core.wording import counted, network_name
 from dashboard.frame import state, widgets
 from dashboard.frame.text import plain
-from dashboard.people import collect, duplicates, everyone, held_back, importing, past
+from dashboard.people import collect, duplicates, everyone, held_back, history, importing, past
 from dashboard.people.columns import choose_roles
 
 _NEED_A_FILE = [network_name(network) for network in ("twitter", "linkedin", "facebook")]
@@ -30,7 +30,7 @@ def show_next_steps() -> None:
 
 
 def show_coverage(pool: Pool) -> None:
-    sources, unknown = state.workspace().quick("coverage", (), lambda _: coverage(pool))
+    sources, unknown = state.workspace().quick("coverage", state.workspace().sheet_key, lambda _: coverage(pool))
     people = pool.people
     figures = {
         "People": len(people),
@@ -151,6 +151,7 @@ if importing.is_pending():
 elif len(pool.people):
     st.subheader("The fictional sample" if state.is_sample() else "What we know")
     show_coverage(pool)
+    history.show_turnover(state.workspace())
     if pairs := len(doubtful_pairs()):
         st.info(
             f"{counted(pairs, 'pair')} of people may be one person. See **On the list twice?**", icon=":material/group:"

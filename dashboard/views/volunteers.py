@@ -5,14 +5,17 @@ from functools import partial
 import streamlit as st
 
 from core.asks import Ask, ShortList, Workspace
+from core.asks.trial import trial
 from core.ranking import Rung
 from core.volunteers import FACTORS, Fit, curves
 from core.volunteers.peers import Peers
+from core.volunteers.result import Basis
+from core.wording import day_in_words
 from dashboard.figures import charts
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.widgets import about_box, ask_field, bound, fact, heading, some_names
-from dashboard.ranking import filters, results
+from dashboard.ranking import filters, history, results
 
 ALPHA = "Weight on circles shared with your volunteers (α)"
 GAMMA = "Lowest score to ask (γ)"
@@ -32,7 +35,7 @@ def adjust_menu(ask: Ask, fit: Fit) -> None:
             lambda percent: asks.change(ask, base_rate=percent and percent / 100),
             help="The base rate. It moves scores up or down to fit, if past answers are not typical.",
             placeholder="As on my list",
-            disabled=fit.labels.rung == Rung.NONE,
+            disabled=fit.labels.rung == Rung.NONE or fit.basis == Basis.HISTORY,
         )
         label = f"Reset the weight on shared circles to what suits your list ({fit.alpha:g})"
         st.button(label, on_click=act(asks.change, ask, alpha=None))
@@ -57,7 +60,7 @@ def sliders(short: ShortList, fit: Fit) -> None:
         if fit.alpha_off:
             st.caption(f"The weight on shared circles (α) is off. {fit.alpha_off}")
         else:
-            hint = "At 0 only the person counts. At 1, only the follows, hashtags and likes that they share."
+            hint = "At 0 only the person counts. At 1, only the shifts, events and accounts that they share."
             ask_field(share, ALPHA, ask, "alpha", fit.alpha, step=0.05, help=hint)
     with gamma_slot:
         bound(
@@ -70,7 +73,9 @@ def sliders(short: ShortList, fit: Fit) -> None:
         )
 
 
-def draw_curves(fit: Fit, alpha: float, gamma: float) -> None:
+def draw_curves(workspace: Workspace, ask: Ask, alpha: float, gamma: float) -> None:
+    tried = trial(workspace, ask)
+    fit = tried.fit
     if not curves.has_curves(fit):
         st.info("The curves need at least five known volunteers. Record who says yes, and they will appear here.")
         return
@@ -82,12 +87,14 @@ def draw_curves(fit: Fit, alpha: float, gamma: float) -> None:
     blanks = (
         " People without a label count as noes here, so precision is a floor." if fit.labels.rung == Rung.FEW else ""
     )
-    st.caption(f"Measured on your whole list, each person scored without their own label.{blanks}")
+    how = f"as it was on {day_in_words(tried.date)}" if tried.date else "each person scored without their own label"
+    st.caption(f"Measured on your whole list, {how}.{blanks}")
 
 
-def show_peers(workspace: Workspace, fit: Fit, row: int) -> None:
-    signals = workspace.signals()
-    peers = workspace.quick("peers", workspace.labels_key, lambda _: Peers(signals, fit.labels.yes))
+def about_person(workspace: Workspace, ask: Ask, fit: Fit, row: int) -> None:
+    signals = workspace.dated(ask)
+    history.show_timeline(workspace, ask, signals.ids[row])
+    peers = workspace.quick("peers", (signals, fit.labels), lambda _: Peers(signals, fit.labels.yes))
     groups = {"Volunteers most like them": peers.most_like(row), "Could introduce you": peers.linked(row)}
     for title, rows in groups.items():
         if len(rows):
@@ -105,10 +112,11 @@ def page() -> None:
         count_box(short)
         filters.menu(workspace, ask)
         adjust_menu(ask, fit)
+    history.controls(workspace, ask)
     sliders(short, fit)
     results.notes(workspace, short)
-    tabs = {"Curves": partial(draw_curves, fit, workspace.alpha(ask), short.cut_off)}
-    results.show(workspace, short, FACTORS, tabs, partial(show_peers, workspace, fit))
+    tabs = {"Curves": partial(draw_curves, workspace, ask, workspace.alpha(ask), short.cut_off)}
+    results.show(workspace, short, FACTORS, tabs, partial(about_person, workspace, ask, fit))
 
 
 if heading("Whom should I ask to help?"):
