@@ -109,6 +109,7 @@ def test_counts_say_whom_opt_outs_remove(app):
 
 
 def test_an_import_is_reviewed_put_right_and_undone(app):
+    app.set_viewport_size({"width": 1366, "height": 2000})  # Scrolling to a list would close it as it opens.
     visit(app, "People")
     header = "ID,Name,Email,Bird,Code,Opted out\n"
     upload(app, "may.csv", f"{header}1,Ida Roe,i@example.org,Wren,A,\n2,Jo Fry,,Rook,Z,\n3,Kit Orr,,,A,\n".encode())
