@@ -17,15 +17,19 @@ from sklearn.model_selection import KFold
 
 from core.experts import DEFAULT, PAPER, Labels, rank_topic, rank_topics
 from core.pool import Pool
+from core.pool.history import VOLUNTEERED
 from core.ranking import Ranking
 from core.readers import read_pool
 from core.signals import Signals, build_signals
+from core.signals.dated import as_of
 from core.signals.search import search
 from core.volunteers import Settings, fit_volunteers, with_cause
+from core.volunteers.history.forecast import USUAL_DAYS
 from core.volunteers.paper import PaperSettings
 
 FOLDS = 5
 DRAWS = 3
+QUIET_DAYS = 30
 FEWEST_EXPERTS = 12  # for a topic to be measured
 UNRANKED = -1.0  # below every score
 # The yeses and noes to show, for each column of the truth.
@@ -42,10 +46,11 @@ class Subject:
     """A pool's folder. It is read, and its signals are built, once for all its measures."""
 
     folder: Path
+    use_other_columns: bool = False
 
     @cached_property
     def pool(self) -> Pool:
-        return read_pool(self.folder).pool.contactable()
+        return read_pool(self.folder, use_other_columns=self.use_other_columns).pool.contactable()
 
     @cached_property
     def signals(self) -> Signals:
@@ -72,6 +77,46 @@ def volunteers(subject: Subject, labels: str, cause: list[str] | None = None, pa
         return _scores(fit.ranking(signals)).to_frame("volunteer")
 
     return _mean(roc_auc_score, rank, truth.to_frame("volunteer"), labels, FEW_VOLUNTEERS)
+
+
+def form(subject: Subject, labels: str) -> float:
+    """As `volunteers`, with the columns that are not recognised switched on."""
+    return volunteers(Subject(subject.folder, use_other_columns=True), labels)
+
+
+def short_lists(subject: Subject, size: int, samples: int) -> float:
+    """The mean lead in ROC AUC over counting posts, on random samples of people with full labels."""
+    leads = []
+    for seed in range(samples):
+        some = Subject(subject.folder)
+        some.pool = subject.pool.without(np.random.default_rng(seed).permutation(subject.pool.people.index)[size:])
+        posts = np.bincount(some.signals.author, minlength=size)
+        leads.append(volunteers(some, "full") - roc_auc_score(some.pool.people["volunteer"] == "yes", posts))
+    return float(np.mean(leads))
+
+
+def history(subject: Subject, dates: list[str], quiet: bool = False, kept: float = 1.0) -> float:
+    """Mean ROC AUC for who did a shift in the 90 days from each date, among those who had a row before it.
+
+    With `quiet`, average precision among those with no shift in the 30 days before. `kept` thins the rows at random.
+    """
+    rows = subject.pool.history
+    rows = rows[np.random.default_rng(0).random(len(rows)) < kept]
+    shifts = rows[rows["kind"] == VOLUNTEERED]
+    figures = []
+    for date in map(pd.Timestamp, dates):
+        pool = subject.pool.with_history(rows[rows["date"] < date])
+        pool = pool.without(pool.people.index.difference(pool.history["person_id"].astype("str")))
+        signals = as_of(build_signals(pool), pool.history, date.date())
+        scores = _scores(fit_volunteers(pool, signals, Settings()).ranking(signals))
+        days = (shifts["date"] - date).dt.days
+        came = scores.index.isin(shifts.loc[days.between(0, USUAL_DAYS - 1), "person_id"])
+        if quiet:
+            judged = ~scores.index.isin(shifts.loc[days.between(-QUIET_DAYS, -1), "person_id"])
+            figures.append(average_precision_score(came[judged], scores[judged]))
+        else:
+            figures.append(roc_auc_score(came, scores))
+    return float(np.mean(figures))
 
 
 def experts(subject: Subject, labels: str, paper: bool = False) -> float:
@@ -109,7 +154,14 @@ def questions(subject: Subject, asked: str) -> float:
     return float(np.average(right, weights=pairs["grade_x"] - pairs["grade_y"]))
 
 
-MEASURES: dict[str, Callable[..., float]] = {"questions": questions, "volunteers": volunteers, "experts": experts}
+MEASURES: dict[str, Callable[..., float]] = {
+    "questions": questions,
+    "volunteers": volunteers,
+    "form": form,
+    "short_lists": short_lists,
+    "history": history,
+    "experts": experts,
+}
 
 
 def _scores(ranking: Ranking) -> pd.Series:

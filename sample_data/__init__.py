@@ -3,3 +3,4 @@
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
+HISTORY = FOLDER / "history"  # kept apart, so that the town can be ranked with it and without

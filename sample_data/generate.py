@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 import pandas as pd
 
 from core.pool.tables import COLUMNS
-from sample_data import FOLDER
+from sample_data import FOLDER, HISTORY, doings
 from sample_data.wording import Stock, Writer, capital, load, plain
 
 SEED = 7
@@ -298,8 +298,7 @@ class Town(Writer):
             self.publish(person, "twitter", "post", text + self.address() + self.fill(" #{tag}", topic))
 
 
-def generate(seed: int = SEED) -> dict[str, pd.DataFrame]:
-    """The four tables of the pool, by name. The same seed gives the same tables."""
+def settle(seed: int) -> Town:
     town = Town(seed)
     organisations = town.words["organisations"]
     ids = [f"E{number + 1:04}" for number in range(RESIDENTS + len(organisations))]
@@ -313,7 +312,22 @@ def generate(seed: int = SEED) -> dict[str, pd.DataFrame]:
     town.add_labels()
     for person_id, (handle, about) in zip(ids[RESIDENTS:], organisations.items(), strict=True):
         town.add_organisation(person_id, handle, about)
+    return town
 
+
+def generate_history(seed: int = SEED) -> dict[str, pd.DataFrame]:
+    """The files of shifts, events and gifts, by name."""
+    town = settle(seed)
+    residents = []
+    for person in town.people[:RESIDENTS]:
+        causes = [name for name, cause in town.causes.items() if any(cause is theirs for theirs in person.causes)]
+        residents.append(doings.Resident(person.row, person.spirit, causes, town.rng))
+    return doings.exports(residents)
+
+
+def generate(seed: int = SEED) -> dict[str, pd.DataFrame]:
+    """The tables of the pool, by name. The same seed gives the same tables."""
+    town = settle(seed)
     columns = ["person_id", *(column for column in COLUMNS["people"] if column not in UNUSED_COLUMNS), *OWN_COLUMNS]
     people = pd.DataFrame([person.row for person in town.people], columns=columns).astype("str").fillna("")
     posts = [(*post, f"https://example.org/posts/{number}") for number, post in enumerate(sorted(town.posts), 1)]
@@ -331,3 +345,5 @@ if __name__ == "__main__":
     tables.pop("people").to_csv(FOLDER / "people.csv", index=False, lineterminator="\n")
     for table_name, table in tables.items():
         table.to_parquet(FOLDER / f"{table_name}.parquet", index=False, compression="zstd")
+    for table_name, table in generate_history().items():
+        table.to_csv(HISTORY / f"{table_name}.csv", index=False, lineterminator="\n")

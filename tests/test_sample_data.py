@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from core.pool.tables import RELATIONS
-from sample_data import FOLDER
-from sample_data.generate import generate
+from sample_data import FOLDER, HISTORY
+from sample_data.generate import generate, generate_history
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +21,8 @@ def test_files_are_what_the_generator_gives(tables):
     assert generated.keys() == tables.keys()
     for name, table in generated.items():
         pd.testing.assert_frame_equal(tables[name], table, obj=f"{name} (run python -m sample_data.generate)")
+    for name, table in generate_history().items():
+        pd.testing.assert_frame_equal(pd.read_csv(HISTORY / f"{name}.csv", dtype="str"), table)
 
 
 def test_folder_is_small():

@@ -86,6 +86,12 @@ def turn_ups(decisions: Decisions) -> tuple[TurnUp, ...]:
     return tuple(dict.fromkeys(found))
 
 
+def turnover(pool: Pool, decisions: Decisions) -> pd.DataFrame:
+    """As in `core.pool.history`, up to the usual date."""
+    past = Past.of(pool, turn_ups(decisions), None, decisions.now.astimezone().date())
+    return history.turnover(past.rows, past.date)
+
+
 def standings_wanted(ask: Ask) -> tuple[str, ...]:
     """Which of new, active and lapsed people the ask is limited to. None of them means everyone."""
     return next((each.values for each in ask.conditions if each.column == STANDING), ())

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.pool import handles
+from core.pool.history import VOLUNTEERED
 from core.pool.tags import all_tags, holds_tags, without_tags
 
 NETWORKS = ("bluesky", "mastodon", "twitter", "facebook", "linkedin")
@@ -158,6 +159,12 @@ class Pool:
     def barred(self) -> np.ndarray:
         """For each person, whether they must not be contacted at all, or not by email, which is the usual way."""
         return (self.people["do_not_contact"] == "yes").to_numpy()
+
+    @property
+    def has_volunteered(self) -> np.ndarray:
+        """For each person, whether the list or their history says so."""
+        shifts = self.history.loc[self.history["kind"] == VOLUNTEERED, "person_id"]
+        return (self.people["volunteer"] == "yes").to_numpy() | self.people.index.isin(shifts.unique())
 
     def contactable(self) -> "Pool":
         """The same pool less everyone who is `barred`."""

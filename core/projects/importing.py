@@ -30,6 +30,7 @@ class Forecast(NamedTuple):
     volunteers: int
     barred: int
     history: int
+    new_history: int
     erased: int
     skipped_rows: int
 
@@ -90,9 +91,10 @@ class Pending:
         return Forecast(
             people=len(pool.people),
             new=len(pool.people.index.difference(self._state()[0].people.index)),
-            volunteers=(pool.people["volunteer"] == "yes").sum(),
+            volunteers=pool.has_volunteered.sum(),
             barred=pool.barred.sum(),
             history=len(pool.history),
+            new_history=len(pool.history) - len(self._state()[0].history),
             erased=len(outcome.pool.people) - len(pool.people),
             skipped_rows=sum(count for action, _, count, _ in events if action == "skipped"),
         )

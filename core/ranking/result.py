@@ -13,11 +13,12 @@ DECIMALS = 8
 
 
 class Rung(StrEnum):
-    """How much the ranking had to learn from. Only with full labels is a score a probability."""
+    """How much the ranking had to learn from. Only with full labels or history is a score a probability."""
 
     NONE = "no labels"
     FEW = "a few yeses"
     FULL = "full labels"
+    HISTORY = "from history"
 
 
 @dataclass(frozen=True, eq=False)

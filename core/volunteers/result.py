@@ -80,7 +80,7 @@ class Fit:
             has_evidence=labels.usable,
             known=(labels.yes | labels.no) & (self.basis == Basis.LABELS),
             explain=partial(self._explain, signals, alpha),
-            rung=labels.rung,
+            rung=Rung.HISTORY if self.basis == Basis.HISTORY else labels.rung,
             notes=self.notes,
             matches=self.matches,
             left_out=labels.left_out,

@@ -111,6 +111,14 @@ def open_sample(reset: bool = False) -> None:
     open_project(SAMPLE)
 
 
+def add_sample_history() -> None:
+    """An import like any other, so it can be undone."""
+    from core.projects.importing import Pending
+    from core.readers import find
+
+    Pending(find([sample_data.HISTORY]), project(), SAMPLE_NAME).commit()
+
+
 def forget() -> None:
     """Drop all that this tab holds on people, after an erasure."""
     for key in st.session_state.keys() - {_TAB}:

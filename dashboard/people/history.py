@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from core.asks import Ask, Job, Workspace
+from core.asks import Workspace, past
 from core.pool import history
 from core.pool.dates import Order
 from core.projects.importing import Pending
@@ -62,8 +62,8 @@ def offer_as_history(pending: Pending, frame: pd.DataFrame, report: Report, key:
 
 
 def show_turnover(workspace: Workspace) -> None:
-    past = workspace.past(Ask(Job.VOLUNTEERS))
-    table = workspace.quick("turnover", past, lambda _: history.turnover(past.rows, past.date))
+    key = workspace.sheet_key, workspace.decisions
+    table = workspace.quick("turnover", key, lambda _: past.turnover(workspace.stored, workspace.decisions))
     if len(table):
         st.markdown("**Who starts, stays and lapses**")
         charts.show(turnover(table.tail(_MONTHS_SHOWN)), "Volunteers who started, stayed and lapsed, by month")

@@ -108,7 +108,7 @@ def review() -> None:
             st.button("Cancel", on_click=_close)
     if result:
         _choose_owners(pending, result)
-    if result and pending.project:
+    if result and pending.project and not (pending.changes().empty and pending.forecast().new_history):
         _show_changes(pending)
     reports = {report.name: report for report in result.reports} if result else {}
     pool = result.pool if result else None
@@ -188,7 +188,8 @@ def _summary(pending: Pending) -> str:
     text = f"Your list will hold **{widgets.people(forecast.people)}**{new}. "
     text += f"Known volunteers: **{forecast.volunteers:,}**. Not to be contacted: **{forecast.barred:,}**."
     if forecast.history:
-        text += f" Rows of history: **{forecast.history:,}**."
+        more = f", {forecast.new_history:,} of them new" if 0 <= forecast.new_history < forecast.history else ""
+        text += f" Rows of history: **{forecast.history:,}**{more}."
     if forecast.erased:
         text += f" Left out, as you erased them: **{forecast.erased:,}**."
     if forecast.skipped_rows:

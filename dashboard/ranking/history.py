@@ -22,9 +22,12 @@ _EARLIEST, _LATEST = dt.date(1950, 1, 1), dt.date(2100, 1, 1)
 
 
 def controls(workspace: Workspace, ask: Ask) -> None:
-    """Nothing, on a list without history."""
+    """On a list without history there are none, but the sample offers to add its own."""
     past, asks = workspace.past(ask), state.project().asks
     if past.rows.empty:
+        if state.is_sample():
+            label, icon = "Add the town's shifts, events and gifts, and rank from those", ":material/history:"
+            st.button(label, on_click=act(state.add_sample_history), type="tertiary", icon=icon)
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if past.has_shifts or standings_wanted(ask):
@@ -49,7 +52,9 @@ def controls(workspace: Workspace, ask: Ask) -> None:
 def _standings(ask: Ask) -> None:
     asks = state.project().asks
     bound(
-        partial(st.segmented_control, options=[each.value for each in Standing], selection_mode="multi"),
+        partial(
+            st.multiselect, options=[each.value for each in Standing], placeholder="New, active or lapsed", width=280
+        ),
         "Only people who are",
         f"{ask.id}-standing",
         list(standings_wanted(ask)),

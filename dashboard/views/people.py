@@ -34,7 +34,7 @@ def show_coverage(pool: Pool) -> None:
     people = pool.people
     figures = {
         "People": len(people),
-        "Known volunteers": (people["volunteer"] == "yes").sum(),
+        "Known volunteers": pool.has_volunteered.sum(),
         "Known experts": people["expertise"].count(),
         "Not to be contacted": pool.barred.sum(),
         "With no evidence yet": unknown,
@@ -43,7 +43,7 @@ def show_coverage(pool: Pool) -> None:
         column.metric(label, f"{count:,}")
     ranked = state.workspace().pool.people
     if unranked := len(people) - len(ranked):
-        volunteers, experts = (ranked["volunteer"] == "yes").sum(), ranked["expertise"].count()
+        volunteers, experts = state.workspace().pool.has_volunteered.sum(), ranked["expertise"].count()
         left = [counted(n, f"known {noun}") for n, noun in ((volunteers, "volunteer"), (experts, "expert")) if n]
         st.caption(
             f"The rankings leave out the {widgets.people(unranked)} whom your files mark do not contact. That leaves "

@@ -58,7 +58,7 @@ def test_the_forecast_beats_latest_first_and_its_scores_are_chances(pool):
     assert roc_auc_score(truth, ranking.scores) > roc_auc_score(truth, latest) + 0.02
     for band in (ranking.scores < 0.1, ranking.scores > 0.5):
         assert ranking.scores[band].mean() == pytest.approx(truth[band].mean(), abs=0.06)
-    assert ranking.rung == Rung.FULL
+    assert ranking.rung == Rung.HISTORY
     assert not ranking.known.any()
 
 
