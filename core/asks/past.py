@@ -39,7 +39,7 @@ class Past:
         if as_of is None:  # so that today's click counts today
             turned_up["date"] = turned_up["date"].clip(upper=pd.Timestamp(date - dt.timedelta(days=1)))
         rows = pool.with_history(pd.concat([pool.history, turned_up])).history
-        is_used = has_shifts or can_forecast(Record.of(History.of(rows, date), ANY_SHIFT, USUAL_DAYS))
+        is_used = has_shifts or can_forecast(Record.of(History.of(rows, date), ANY_SHIFT, USUAL_DAYS), pool.barred)
         return cls(rows if is_used else pool.history, date)
 
     @cached_property

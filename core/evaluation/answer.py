@@ -113,7 +113,10 @@ class Answer:
         for rule in sorted(aucs.keys() - {MODEL}, key=lambda rule: (-aucs[rule], rule)):
             if aucs[MODEL] - aucs[rule] <= _ONE_SIDED_Z * self._error(rule):
                 verdict = "no better" if aucs[MODEL] <= aucs[rule] else "not clearly better"
-                return f"On your own list, this ranking is {verdict} than {_RULES[rule]}."
+                said = f"this ranking is {verdict} than {_RULES[rule]}"
+                if self._leads[rule] > 0:
+                    return f"Over your whole list, {said}, though its top {self.top():,} reached more."
+                return f"On your own list, {said}."
         lead, rule = self._lead()
         if lead <= 0 and (self._leads[CHANCE] <= 0 or -lead > self._reach_error(self.top())):
             return self._only_overall(lead, rule)
@@ -150,13 +153,17 @@ class Answer:
         table["ROC AUC"] = table.index.map(self.auc)
         table["Average precision"] = table.index.map(self.average_precision)
         text = (
-            f"ROC AUC is how often one of your known {self.noun} is ranked above someone else: 0.5 is luck and 1 is "
+            f"ROC AUC is how often one of {self._whom} is ranked above someone else: 0.5 is luck and 1 is "
             f"perfect. For this ranking it is likely between {max(self.auc() - error, 0):.2f} and "
             f"{min(self.auc() + error, 1):.2f}."
         )
         lines = self._gain(np.unique(np.linspace(0, self.people, 101).round().astype(int))) / self._known
         return Finding(
-            "Against simple rules", " ".join([text, *self.notes]), table, lines, f"Known {self.noun} reached"
+            "Against simple rules",
+            " ".join([text, *self.notes]),
+            table,
+            lines,
+            f"{self._whom.removeprefix('your ').capitalize()} reached",
         )
 
     def fields(self) -> Finding:
@@ -184,12 +191,17 @@ class Answer:
                 "A score is meant as a chance: of people who score 0.3, about 30% should say yes. In bands of like "
                 f"scores, the true share is off by {miss * 100:.0f} in 100 on average."
             )
-        return Finding("Do scores mean what they say?", text, lines=lines, axis=f"Share who are known {self.noun}")
+        axis = "Share who came" if self.when else f"Share who are known {self.noun}"
+        return Finding("Do scores mean what they say?", text, lines=lines, axis=axis)
 
     def findings(self, top: int) -> list[Finding]:
         if not self.measurable:
             return []
         return [self.gain(top), self.calibration(), *([self.fields()] if self.noun == "experts" else [])]
+
+    @property
+    def _whom(self) -> str:
+        return "those who came" if self.when else f"your known {self.noun}"
 
     @property
     def _known(self) -> int:

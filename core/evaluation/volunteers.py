@@ -37,7 +37,8 @@ def answer(
     if not when and (unseen := (labels.yes & ~labels.usable).sum()):
         notes.append(f"Known volunteers with no evidence, whom no ranking can reach, are left out: {unseen:,}.")
     if outside := (labels.yes & labels.usable & ~among).sum():
-        notes.append(f"Known volunteers whom the ask's filter or cause rules out are left out: {outside:,}.")
+        whom = "People who came but" if when else "Known volunteers"
+        notes.append(f"{whom} whom the ask's filter or cause rules out are left out: {outside:,}.")
     if best:
         picked = "; ".join(f"{name.lower()} is {rule.words}" for name, rule in best.items())
         notes.append(f"Picked with hindsight: {picked}.")

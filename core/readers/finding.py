@@ -12,10 +12,10 @@ from core.errors import InputError
 from core.pool import NETWORKS, Pool
 from core.readers import facebook, linkedin, twitter
 from core.readers.account import Report
-from core.readers.columns import alias
+from core.readers.columns import alias, plain
 from core.readers.files import File, in_folder, in_zip
 from core.readers.gathered import Gathered
-from core.readers.history_layout import is_history
+from core.readers.history_layout import could_be_history, is_history
 from core.readers.sheets import CARDS, JSON, TEXT, WORKBOOKS, Sheet, json_records, json_sheet, read_sheets, table_named
 from core.readers.stops import named_stop
 
@@ -153,7 +153,7 @@ class _Finder:
         opted_out = [report.name for _, report in sheets if report.name in lists and named_stop(report.title)]
         lists = {name: frame for name, frame in lists.items() if name not in opted_out}
         wanted = (
-            [name for name in lists if table_named(re.split(r"/|, sheet ", name)[-1].partition(".")[0])]
+            [name for name in lists if table_named(re.split(r"/|, sheet ", name)[-1].partition(".")[0]) == "people"]
             or [name for name in lists if any((alias(header) or "?")[0] in _PERSONAL for header in lists[name])]
             or sorted(lists, key=lambda name: -lists[name].size)[:1]
         )
@@ -202,6 +202,8 @@ def _recognised(sheet: Sheet) -> Sheet:
     frame, report = sheet
     if report.kind == "people" and table_named(report.title) is None and is_history(frame, report.title):
         report.kind = "history"
+    elif report.kind == "history" and "date" not in map(plain, frame) and not could_be_history(frame):
+        report.kind = "people"  # such as the staff of a department of history
     return sheet
 
 

@@ -24,7 +24,9 @@ _SAMPLE = 300
 _MOSTLY = 0.6
 _MANY_DAYS = 1.3  # a person, on average, where nothing else says that a file is history
 _MOST_OTHER_COLUMNS = 4  # of a file with one row a person: more make it a list of people
-_OF_A_PROFILE = r"bio\w*|skills?|interests?|expertise|abstract|authors?|keywords?|session title|talk\w*"
+_OF_WORKS = r"bio|biography|expertise|abstract|authors?|keywords?|session title|talks?|papers?|publications?|doi"
+_OF_A_PROFILE = r"skills?|interests?|availability|title|topics?|journal|text"
+_PLAIN_DATE = r"date|day|datum|fecha"
 _WHOSE_ID = r"(contact|constituent|supporter|person|volunteer|member|donor|user|participant|attendee|subscriber)"
 
 
@@ -119,20 +121,25 @@ def could_be_history(frame: pd.DataFrame) -> bool:
 
 def is_history(frame: pd.DataFrame, title: str) -> bool:
     """Whether a sheet has a dated row for each thing that someone did, and is not just a list with a date in it."""
-    if named_stop(title) or not who_columns(frame) or any(has(_OF_A_PROFILE, header) for header in frame):
+    if named_stop(title) or not who_columns(frame) or any(has(_OF_WORKS, header) for header in frame):
         return False
     layout = guess_layout(frame, title)
     if not layout.date:
         return False
-    days = days_a_person(frame, layout)
-    is_named = _named_kind(title, layout.date, ()) is not None or plain(layout.kind_column) == "kind"
-    if days > 1 and (is_named or days >= _MANY_DAYS):
-        return True
+    is_named = bool(_named_kind(title, layout.date, ())) or plain(layout.kind_column) == "kind"
     others = [header for header in frame if header not in layout.headers and not alias(header)]
-    return is_named and len(others) <= _MOST_OTHER_COLUMNS
+    describes_people = any(has(_OF_A_PROFILE, header) for header in others)
+    days = _days_a_person(frame, layout)
+    if days > 1 and (is_named or (days >= _MANY_DAYS and not describes_people)):
+        return True
+    # One row a person is more often a form or a report, whose date is when it was filled in or when they began.
+    is_of_the_day = kind_in(layout.date) not in (None, SIGNED_UP) or (
+        is_named and is_wholly(_PLAIN_DATE, layout.date) and kind_in(title) != SIGNED_UP
+    )
+    return is_of_the_day and not describes_people and len(others) <= _MOST_OTHER_COLUMNS
 
 
-def days_a_person(frame: pd.DataFrame, layout: Layout) -> float:
+def _days_a_person(frame: pd.DataFrame, layout: Layout) -> float:
     """The mean number of different dates."""
     pairs = frame[[max(layout.who, key=lambda header: frame[header].count()), layout.date]].dropna().drop_duplicates()
     return len(pairs) / max(pairs.iloc[:, 0].nunique(), 1)

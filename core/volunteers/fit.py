@@ -58,7 +58,7 @@ def fit_volunteers(pool: Pool, signals: Signals, settings: Settings, progress: P
     progress("Weighing the evidence")
     hidden = frozenset(settings.hidden)
     record = Record.of(signals.history, settings.goal, settings.days) if signals.history else None
-    if record and can_forecast(record) and not settings.paper:
+    if record and can_forecast(record, pool.barred) and not settings.paper:
         return fit_forecast(signals, record, pool.barred, hidden)
     has_done_it = record is not None and (record.strand == GOAL).any()
     if record and has_done_it:

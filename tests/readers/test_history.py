@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 from core.errors import InputError
@@ -47,13 +48,27 @@ def test_each_systems_file(name, content, expected):
     [
         "Email,Name,Date added\ncy@example.org,Cy Cruz,2025-03-01\ndi@example.org,Di Dunn,2025-03-02",
         "Email,Last gift date,Amount\ncy@example.org,2025-03-01,5\ndi@example.org,2025-03-02,5",
+        "Timestamp,Email,Why do you want to help?\n2025-03-01 10:00,di@example.org,Fun",
+        "Email,Start date,Total hours\ndi@example.org,2025-03-01,50",
         "Email,Session Title,Date\ndi@example.org,Bees,2025-03-01\ndi@example.org,Tax,2025-03-02",
     ],
 )
-def test_a_list_with_a_date_in_it_is_no_history(content):
-    pool = read(content).pool
+@pytest.mark.parametrize("name", ["Volunteer sign-ups.csv", "Volunteer hours.csv"])
+def test_a_list_with_a_date_in_it_is_no_history(content, name):
+    pool = read(content, name).pool
     assert pool.history.empty
     assert len(pool.people) == 4
+
+
+def test_a_list_of_historians_is_no_history():
+    assert len(read("Name,Email\nDi Dunn,di@example.org", "History.csv").pool.people) == 4
+
+
+def test_a_parquet_table_with_typed_columns(tmp_path):
+    (tmp_path / "people.csv").write_text(CONTACTS)
+    table = {"person_id": [3, 1], "date": pd.to_datetime(["2025-03-01 09:00", None], utc=True), "amount": [1.5, None]}
+    pd.DataFrame(table).assign(kind=pd.Categorical(["volunteered"] * 2)).to_parquet(tmp_path / "history.parquet")
+    assert rows(read_pool(tmp_path), "person_id", "date", "kind", "amount") == ["3 03-01 volunteered 1.5"]
 
 
 def test_who_a_row_is_and_the_rows_that_match_nobody():

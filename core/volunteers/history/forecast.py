@@ -28,7 +28,7 @@ FEWEST_CAME, FEWEST_STAYED_AWAY = 8, 8  # different people, to learn from
 _STEP, _MOST_STEPS, _RUN_UP = 30, 24, 14  # days between starting points; their number; days of rows before the first
 _HALF_LIFE = 180  # days, of a starting point's weight
 _MOST_ALIKE = 2000  # people of one group and outcome from the latest starting point; past that, a sample serves
-_STIFFNESS, _LOOSE = 3, 0.05  # how firmly a weight is held to what is believed of it; the same for an intercept
+_STIFFNESS, _LOOSE = 2, 0.05  # how firmly a weight is held to what is believed of it; the same for an intercept
 _SHEET = Prior(0.5, 5, lowest=0)
 _CIRCLES = Prior(0.5, 2, lowest=0)
 _CIRCLE_STEPS, _CIRCLE_DAYS = 3, 365  # the latest starting points, and how far back occasions count
@@ -63,7 +63,8 @@ class _Model:
     @classmethod
     def of(cls, record: Record, cases: _Cases, likeness: np.ndarray) -> "_Model":
         has_come, is_stranger = _groups(cases.x)
-        beliefs = [Prior(centre, _STIFFNESS) for centre in record.beliefs]
+        lowest = np.where(record.can_count_against, -np.inf, 0)
+        beliefs = [Prior(centre, _STIFFNESS, least) for centre, least in zip(record.beliefs, lowest, strict=True)]
 
         def fitted(among: np.ndarray, x: np.ndarray, priors: list[Prior]) -> np.ndarray:
             came, weights = cases.came[among], cases.weights[among]
@@ -105,12 +106,13 @@ def starting_points(record: Record) -> list[int]:
     return list(range(end - record.days, days[0] + _RUN_UP, -_STEP))[:_MOST_STEPS]
 
 
-def can_forecast(record: Record) -> bool:
+def can_forecast(record: Record, left_out: np.ndarray) -> bool:
     """Whether enough people who were already known came after the starting points, and enough did not."""
     history = record.history
     came, stayed_away = np.zeros((2, history.people), bool)
     for day in starting_points(record):
-        known, reached = history.who(history.day < day), record.reached(day, day + record.days)
+        known = history.who(history.day < day) & ~left_out
+        reached = record.reached(day, day + record.days)
         came |= known & reached
         stayed_away |= known & ~reached
         if came.sum() >= FEWEST_CAME and stayed_away.sum() >= FEWEST_STAYED_AWAY:

@@ -96,6 +96,13 @@ class Record:
             ]
         )
 
+    @cached_property
+    def can_count_against(self) -> np.ndarray:
+        """For each column. Elsewhere, more and later is never worse, which spares a short history many a fluke."""
+        strand, measure = self.columns["strand"], self.columns["measure"]
+        absences = [number for number, kind in enumerate(self.kinds) if kind in (MISSED, DECLINED)]
+        return (strand.isin(absences) | (measure == "overdue") | ((strand == GOAL) & (measure == "any"))).to_numpy()
+
     def name(self, strand: int) -> str:
         """What `facts` knows a strand by."""
         return THE_GOAL if strand == GOAL else self.kinds[strand]
