@@ -1,6 +1,7 @@
 """`whotoask rank experts`."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,6 +28,9 @@ def experts(
     topic: Annotated[
         list[str] | None, typer.Option(help="Any topic; repeat for several. Default: every labelled topic.")
     ] = None,
+    topics: Annotated[
+        Path | None, typer.Option(metavar="FILE", help='A table with "topic" and, optionally, "text" and "authors".')
+    ] = None,
     alpha: Annotated[float | None, typer.Option(min=0, max=1, help="How much to borrow from related topics.")] = None,
     gamma: Annotated[float | None, typer.Option(min=0, max=1, help="How much to make the sources agree.")] = None,
     top: Annotated[int, typer.Option(min=1, help="Select at most this many people for each topic.")] = 10,
@@ -41,10 +45,13 @@ def experts(
 
     from core import asks
     from core.asks import exports
+    from core.asks.briefs import Brief, read_briefs
     from core.experts.ranking import check_topic
 
-    check_output(out, (".csv", ".xlsx"), pool)
-    topics = [check_topic(name) for name in topic or ()]
+    check_output(out, (".csv", ".xlsx"), pool, topics)
+    briefs = [Brief(check_topic(name)) for name in topic or ()]
+    if topics:
+        briefs += read_briefs(topics)
     ask = asks.Ask(
         asks.Job.EXPERTS,
         include_known=include_known,
@@ -58,7 +65,7 @@ def experts(
 
     def tables() -> Iterator[pd.DataFrame]:
         said = set()
-        for short in workspace.shortlists(ask, topics):
+        for short in workspace.shortlists(ask, briefs):
             for note in short.notes:
                 if note not in said:
                     said.add(note)

@@ -93,6 +93,7 @@ def volunteers(
     path: PoolPath,
     out: Out,
     cause: Annotated[str, typer.Option(help="Select only people who care about this. Commas separate causes.")] = "",
+    skills: Annotated[str, typer.Option(help="Select only people who can do this. Commas separate choices.")] = "",
     alpha: Annotated[
         float | None,
         typer.Option(min=0, max=1, help="Weight on circles shared with your volunteers. Default: learned."),
@@ -120,12 +121,14 @@ def volunteers(
     """Rank people by how likely they are to volunteer."""
     from core import asks
     from core.asks import exports
+    from core.signals.phrases import check_length
 
     if gamma is not None and top is not None:
         raise InputError("--gamma and --top both say where the short list ends. Give only one.")
     ask = asks.Ask(
         asks.Job.VOLUNTEERS,
         cause,
+        skills=skills.strip(),
         include_known=include_known,
         include_organisations=include_organisations,
         count=top,
@@ -134,6 +137,8 @@ def volunteers(
         alpha=share(alpha),
         base_rate=base_rate,
     )
+    check_length(cause, "--cause")
+    check_length(skills, "--skills")
     check_output(out, (".csv", ".xlsx"), path, liwc, nonprofits)
     paper = paper_settings(method == Method.PAPER, learner, sensitive, liwc, nonprofits)
     workspace = replace(analyse(path, columns, use_other_columns, out, method == Method.PAPER, history), paper=paper)

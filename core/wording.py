@@ -40,3 +40,9 @@ def free_name(wanted: str, taken: Collection[str]) -> str:
     folded = {name.casefold() for name in taken}
     numbered = (f"{wanted} ({number})" for number in range(2, len(taken) + 2))
     return next(name for name in (wanted, *numbered) if name.casefold() not in folded)
+
+
+def shortened(text: str, longest: int = 80) -> str:
+    """A text on one line, cut with "…" if it is too long to quote."""
+    text = " ".join(text.split())
+    return text if len(text) <= longest else text[: longest - 1].rstrip() + "…"

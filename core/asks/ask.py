@@ -2,7 +2,7 @@
 
 import datetime as dt
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Annotated
@@ -13,7 +13,7 @@ from core.asks.conditions import Condition
 from core.experts.labels import topic_key
 from core.volunteers.history.forecast import USUAL_DAYS
 from core.volunteers.history.record import ANY_SHIFT, Goal
-from core.wording import free_name
+from core.wording import free_name, shortened
 
 LONGEST_NAME = 60
 MOST_DAYS = 730
@@ -66,6 +66,7 @@ class Ask:
         agreement: For experts, how much the sources are made to agree (γ).
         base_rate: The true share of people who would volunteer.
         struck: Related terms that the user took out of the search, and `added` those that they put in.
+        skills: What a volunteer must be able to do, as typed, with its own `skills_struck` and `skills_added`.
         topics_off: The words of each topic that must not count towards a volunteer's score.
         as_of: With history, the date to rank from; `goal` is what counts as a yes, and `days` how soon it must come.
         supposed: How many people the Accuracy page supposes asked, if not as many as are on the short list.
@@ -89,6 +90,9 @@ class Ask:
     base_rate: Share | None = None
     struck: tuple[str, ...] = ()
     added: tuple[str, ...] = ()
+    skills: str = ""
+    skills_struck: tuple[str, ...] = ()
+    skills_added: tuple[str, ...] = ()
     topics_off: tuple[tuple[str, ...], ...] = ()
     as_of: dt.date | None = None
     goal: Goal = ANY_SHIFT
@@ -127,10 +131,19 @@ class Ask:
         added = [term for term in wanted if term in self.added or term not in familiar]
         return replace(self, struck=tuple(struck), added=tuple(added))
 
+    def needing(self, skills: str) -> "Ask":
+        return self.edit_skills(lambda search: search.reworded(skills))
+
+    def for_skills(self) -> "Ask":
+        """The ask as if it were about its skills, so that they are searched and edited as a cause is."""
+        return replace(self, about=self.skills, struck=self.skills_struck, added=self.skills_added)
+
+    def edit_skills(self, change: Callable[["Ask"], "Ask"]) -> "Ask":
+        edited = change(self.for_skills())
+        return replace(self, skills=edited.about, skills_struck=edited.struck, skills_added=edited.added)
+
     def with_free_name(self, taken: Collection[str]) -> "Ask":
-        wanted = " ".join((self.name if self.named else self.about).split()) or _USUAL_NAME[self.job]
-        if len(wanted) > LONGEST_NAME:
-            wanted = wanted[: LONGEST_NAME - 1] + "…"
+        wanted = shortened(self.name if self.named else self.about, LONGEST_NAME) or _USUAL_NAME[self.job]
         return replace(self, name=free_name(wanted, taken))
 
 

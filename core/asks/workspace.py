@@ -10,6 +10,7 @@ import pandas as pd
 
 from core import experts, volunteers
 from core.asks.ask import Ask, Job, Method
+from core.asks.briefs import Brief, as_briefs
 from core.asks.decisions import Decisions
 from core.asks.past import STANDING, Past, TurnUp, turn_ups
 from core.asks.shortlist import Places, ShortList
@@ -20,6 +21,7 @@ from core.progress import Progress, Reporter, quiet, reporting_to
 from core.ranking import Ranking
 from core.signals import Signals, build_signals
 from core.signals.dated import as_of
+from core.signals.fields import Tells
 from core.signals.index import index_of
 from core.signals.search import Match, search
 from core.signals.vectors import Vectors
@@ -131,13 +133,10 @@ class Workspace:
 
     def match(self, ask: Ask) -> Match:
         """Who has to do with the ask's cause or topic."""
-        signals, barred = self.searchable(ask), self.pool.barred
+        return self._search(ask, Tells.CARES if ask.job == Job.VOLUNTEERS else Tells.EITHER)
 
-        def find(progress: Progress) -> Match:
-            progress("Looking for who has to do with it")
-            return search(signals, ask.topic, ask.struck, ask.added, left_out=barred)
-
-        return self.quick(f"match for {ask.job}", (signals, ask.topic, ask.struck, ask.added, barred.tobytes()), find)
+    def skill_match(self, ask: Ask) -> Match:
+        return self._search(ask.for_skills(), Tells.CAN)
 
     def fit(self, ask: Ask) -> volunteers.Fit:
         """The volunteer model, with the ask's cause."""
@@ -148,10 +147,14 @@ class Workspace:
         when = signals.history and (signals.history.end, ask.as_of, self._turn_ups)
         learn = partial(volunteers.fit_volunteers, self.pool, signals, settings)
         fit = self.slow("volunteers", (self.labels_key, settings, when), learn)
-        if not ask.topic:
+        matches = [self.match(ask)] if ask.topic else []
+        if ask.skills:
+            matches.append(self.skill_match(ask))
+        if not matches:
             return fit
-        match = self.match(ask)
-        return self.quick("with cause", (fit, match), lambda _: volunteers.with_cause(fit, match))
+        return self.quick(
+            "with cause", (fit, *matches), lambda _: volunteers.with_cause(fit, reduce(Match.along_with, matches))
+        )
 
     def alpha(self, ask: Ask) -> float:
         """The weight on shared circles that a volunteer ask is ranked with."""
@@ -184,12 +187,14 @@ class Workspace:
         ranking = self.ranking(ask)
         return self.quick("short list", (ask, ranking, self.decisions), lambda _: self._cut(ask, ranking))
 
-    def shortlists(self, ask: Ask, topics: Sequence[str]) -> Iterator[ShortList]:
+    def shortlists(self, ask: Ask, topics: Sequence[str | Brief]) -> Iterator[ShortList]:
         """An expert ask's short list on each of these topics, or else on each labelled one, made as they are read."""
+        signals = self.signals() if ask.method == Method.PAPER else self.searchable(ask)
+        briefs = as_briefs(topics)
+        names = [brief.topic for brief in briefs.values()]
+        texts = {key: brief.text for key, brief in briefs.items()}
         with self.reporter() as progress:
-            rankings = experts.rank_topics(
-                self.signals(), self.expert_labels(), topics, _expert_settings(ask), progress
-            )
+            rankings = experts.rank_topics(signals, self.expert_labels(), names, _expert_settings(ask), progress, texts)
             for ranking in rankings:
                 yield self._cut(replace(ask, about=ranking.topic or ""), ranking)
 
@@ -218,6 +223,15 @@ class Workspace:
     @property
     def _turn_ups(self) -> tuple[TurnUp, ...]:
         return self.quick("turn-ups", self.decisions, lambda _: turn_ups(self.decisions))
+
+    def _search(self, ask: Ask, wanted: Tells) -> Match:
+        signals, barred = self.searchable(ask), self.pool.barred
+
+        def find(progress: Progress) -> Match:
+            progress("Looking for who has to do with it")
+            return search(signals, ask.topic, ask.struck, ask.added, barred, wanted)
+
+        return self.quick(f"match {wanted.name}", (signals, ask.topic, ask.struck, ask.added, barred.tobytes()), find)
 
     def _cut(self, ask: Ask, ranking: Ranking) -> ShortList:
         signals = self.signals()

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
@@ -18,7 +18,7 @@ from core.experts.fitted import Fitted
 from core.experts.labels import Labels, topic_key
 from core.experts.settings import DEFAULT, DEFAULT_ALPHA, DEFAULT_GAMMA, Settings
 from core.learning import Prior, fit_logistic
-from core.progress import Progress, quiet
+from core.progress import Progress, Step, quiet
 from core.ranking import Ranking, Rung
 from core.signals import SOURCES, Signals
 from core.signals.counts import inverse, release_memory
@@ -26,6 +26,7 @@ from core.signals.features import itemise
 from core.signals.index import index_of
 from core.signals.phrases import check_length
 from core.signals.search import Match, search
+from core.wording import counted, shortened
 
 # From a linear score to log-odds. The centres serve as they are until there are labels enough for Platt's scaling.
 _SLOPE = Prior(1.5, stiffness=2.0, lowest=0.05)
@@ -40,8 +41,12 @@ def rank_topics(
     topics: Sequence[str] = (),
     settings: Settings = DEFAULT,
     progress: Progress = quiet,
+    texts: Mapping[str, str] | None = None,
 ) -> Iterator[Ranking]:
-    """A ranking for each of these topics, or else for each labelled one. They are made as they are read."""
+    """A ranking for each of these topics, or else for each labelled one. They are made as they are read.
+
+    `texts` has, by `topic_key`, what to search for in place of a topic's name.
+    """
     topics = list({topic_key(topic): check_topic(topic) for topic in topics}.values())
     topics = topics or [
         topic for topic, labelled in zip(labels.topics, labels.yes.sum(axis=0), strict=True) if labelled
@@ -59,14 +64,19 @@ def rank_topics(
                 yield _from_fit(signals, labels, topic, fitted, None)
         return
     index_of(signals, progress)
+
+    def rank(topic: str) -> Ranking:
+        text = (texts or {}).get(topic_key(topic)) or topic
+        return rank_topic(signals, labels, topic, settings, search(signals, text, left_out=labels.left_out))
+
     # The matrices are small, so whole topics side by side use the cores better than BLAS does.
     with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
-        jobs = (threads.submit(rank_topic, signals, labels, topic, settings) for topic in topics)
+        jobs = (threads.submit(rank, topic) for topic in topics)
         ahead = deque(islice(jobs, _TOPICS_AHEAD))
         for number in range(len(topics)):
             if number % 25 == 0:
                 release_memory()
-                progress(f"Ranking topics: {number} of {len(topics)} done")
+                progress(Step(f"Ranking {counted(len(topics), 'topic')}", number / len(topics)))
             ahead.extend(islice(jobs, 1))
             yield ahead.popleft().result()
 
@@ -108,9 +118,9 @@ def check_sources(signals: Signals, settings: Settings) -> None:
 def _from_search(signals: Signals, labels: Labels, topic: str, match: Match) -> Ranking:
     column = labels.column(topic)
     if column is not None:
-        note = f"Everyone is marked as an expert on “{topic}”, so they are ranked by how well they match its name."
+        note = "Everyone is marked as an expert on this topic, so they are ranked by how well they match it."
     elif (match.found & ~labels.left_out).any():
-        note = f"Nobody is marked as an expert on “{topic}”, so the score is a match to its words, not a probability."
+        note = "Nobody is marked as an expert on this topic, so the score is a match to it, not a probability."
     else:
         note = _nobody(topic)
 
@@ -151,7 +161,9 @@ def _from_fit(signals: Signals, labels: Labels, topic: str, fitted: Fitted, matc
     matches = gain > 0 if match is None else match.found | yes | ((linear > _STANDS_OUT) & yes.any())
     notes = fitted.notes + (match.notes if match else ())
     if not (matches & ranking.listed & ~ranking.known).any():
-        notes += (f"Nobody else shows any sign of knowing about “{topic}”." if yes.any() else _nobody(topic),)
+        notes += (
+            f"Nobody else shows any sign of knowing about “{shortened(topic)}”." if yes.any() else _nobody(topic),
+        )
     return replace(ranking, explain=explain, rung=Rung.FULL if full else Rung.FEW, notes=notes, matches=matches)
 
 
@@ -175,7 +187,8 @@ def _in_parts(lines: pd.DataFrame) -> pd.DataFrame:
 
 
 def _nobody(topic: str) -> str:
-    return f"Nobody shows any sign of knowing about “{topic}”, so nobody is selected. Try other or broader words."
+    name = shortened(topic)
+    return f"Nobody shows any sign of knowing about “{name}”, so nobody is selected. Try other or broader words."
 
 
 def _compressed(linear: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from core.pool import Pool
 from core.signals import SOURCES, Signals
 from core.signals.build import OWN_COLUMNS
+from core.signals.search import Match
 from core.signals.tokens import lemmas_of
 
 _COLUMNS = {"row": int, "part": object, "source": object, "term": object, "label": object, "amount": float}
@@ -42,6 +43,17 @@ def phrase(source: str, labels: list[str]) -> str:
     return SOURCES[source].phrase.format(f"{', '.join(rest)} and {last}" if rest else last)
 
 
+def what_matched(match: Match, lines: pd.DataFrame) -> pd.DataFrame:
+    """Of the lines that explain a match, each found person's strongest, to be said however little it counts.
+
+    Its `source` is "matched" and its amount is 0.
+    """
+    named = lines[(lines["source"] != "rest") & match.found[lines["row"]]]
+    best = named.sort_values("amount", ascending=False, kind="stable").drop_duplicates("row")
+    labels = [phrase(source, [label]) for source, label in zip(best["source"], best["label"], strict=True)]
+    return best.assign(source="matched", term=best["label"], label=labels, amount=0.0)
+
+
 def why(named: pd.DataFrame, rows: np.ndarray, pool: Pool) -> list[str]:
     """For each of these rows, one sentence on what raised the score most."""
     raised = named[(named["amount"] > 0) & (named["source"] != "rest")]
@@ -50,7 +62,15 @@ def why(named: pd.DataFrame, rows: np.ndarray, pool: Pool) -> list[str]:
     people: dict[int, dict[tuple[str, str], list[_Feature]]] = defaultdict(lambda: defaultdict(list))
     for row, part, source, term, label, amount in zip(*columns, strict=True):
         people[row][source, _subject(source, part, label)].append((amount, term, label))
-    return [_sentence(people[row], pool, row) for row in rows.tolist()]
+    matched = {line.row: line for line in named[named["source"] == "matched"].itertuples()}
+    sentences = []
+    for row in rows.tolist():
+        said = _clauses(people[row], pool, row)
+        if row in matched and not any(matched[row].term in clause for clause in said):
+            said.insert(0, matched[row].label)
+        text = "; ".join(said) or "nothing that is known of them raises their score"
+        sentences.append(f"{text[0].upper()}{text[1:]}.")
+    return sentences
 
 
 def _subject(source: str, part: str, label: str) -> str:
@@ -60,7 +80,7 @@ def _subject(source: str, part: str, label: str) -> str:
     return label.rpartition(": ")[0] if source in OWN_COLUMNS else part
 
 
-def _sentence(clauses: dict[tuple[str, str], list[_Feature]], pool: Pool, row: int) -> str:
+def _clauses(clauses: dict[tuple[str, str], list[_Feature]], pool: Pool, row: int) -> list[str]:
     totals = {key: sum(each[0] for each in features[: _TERMS if key[0] else 2]) for key, features in clauses.items()}
     said = []
     for source, subject in sorted(totals, key=lambda key: (-totals[key], key))[:_CLAUSES]:
@@ -72,8 +92,7 @@ def _sentence(clauses: dict[tuple[str, str], list[_Feature]], pool: Pool, row: i
             said.append(f"{subject}: “{_excerpt(pool.own[subject].iloc[row], [term for _, term, _ in features])}”")
         else:
             said.append(phrase(source, [label for _, _, label in features]))
-    text = "; ".join(said) or "nothing stands out"
-    return f"{text[0].upper()}{text[1:]}."
+    return said
 
 
 def _excerpt(cell: str, terms: list[str]) -> str:
@@ -90,7 +109,7 @@ def quotations(pool: Pool, signals: Signals, named: pd.DataFrame, row: int, coun
     span = slice(own[0], own[-1] + 1) if len(own) else slice(0)
     # Column by column and by mask: by position, Arrow would first join all posts into one array.
     posts = pd.DataFrame(
-        {name: pool.posts[name].array[span][theirs[span]] for name in ("network", "text", "created_at")}
+        {name: pool.posts[name].array[span][theirs[span]] for name in ("network", "kind", "text", "created_at")}
     )
     posts = posts.assign(text=lambda table: table["text"].fillna("").str.strip())
     raised = named[(named["row"] == row) & (named["amount"] > 0)]
@@ -101,6 +120,9 @@ def quotations(pool: Pool, signals: Signals, named: pd.DataFrame, row: int, coun
     for source, mark in (("mentions", "@"), ("hashtags", "#")):
         for tag in raised[raised["source"] == source].nlargest(_TERMS, "amount").itertuples():
             strength += tag.amount * posts["text"].str.contains(mark + tag.term, case=False, regex=False).to_numpy()
+    for passage in raised[(raised["source"] == "") & (raised["term"] != "")].itertuples():
+        words_quoted = max(passage.term.split("…"), key=len)
+        strength += passage.amount * posts["text"].str.contains(words_quoted, regex=False).to_numpy()
     # Long posts hold more of any list of words.
     posts["strength"] = strength / np.sqrt(posts["text"].str.len().clip(lower=_QUOTE_LENGTH))
     posts = posts[(posts["text"] != "") & ((strength > 0) | ~strength.any())]

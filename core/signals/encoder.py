@@ -56,6 +56,10 @@ class Encoder:
             self._inputs = [each.name for each in self._session.get_inputs()]
             self.width = self._run(self._tokens(["word"])).shape[1]
 
+    @property
+    def notes(self) -> list[str]:
+        return [f"Searched by spelling alone, without the language model: {self.problem}."] if self.problem else []
+
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """One text at a time: in a quantised model, texts that are run together change each other's vectors."""
         if not (self.width and texts):

@@ -121,8 +121,9 @@ class PassageIndex:
         evidence = (usable & said)[passages.passage] | (np.where(usable, clarity, -1)[passages.passage] > needed)
         counted = listed[passages.person]
         is_evidence = np.bincount(passages.passage[evidence & counted], minlength=size) > 0
+        on_purpose = np.bincount(passages.passage[~off_purpose[passages.field]], minlength=size) > 0
         offered = np.flatnonzero(self._is_value & usable & ~is_evidence & (clarity > _SUGGESTED))
-        offered = offered[np.argsort(-clarity[offered], kind="stable")[: 4 * _MOST_SUGGESTIONS]]
+        offered = offered[np.lexsort((-clarity[offered], ~on_purpose[offered]))[: 4 * _MOST_SUGGESTIONS]]
         values = self._holders(np.flatnonzero(is_evidence & self._is_value), evidence & counted)
         return Hits(
             Quotes(
@@ -163,6 +164,9 @@ class PassageIndex:
         holds = [self._spelling.holding_stem(word) for word in phrase.halves]
         partial = np.any([held & (half > whole) for held, half in zip(holds, halves, strict=True)], axis=0)
         clarity = subject - excess - _HALF_PHRASE * partial - _VAGUENESS * meanings.usual
+        for spellings in phrase.names:
+            unnamed = ~np.any([self._spelling.holding(word) for word in spellings], axis=0)
+            clarity[unnamed] = np.minimum(clarity[unnamed], _SUGGESTED)
         return whole - excess + _PASSAGE_LETTERS * letters, clarity
 
     def _saying(self, phrase: Phrase) -> np.ndarray:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.errors import InputError
 from core.signals.spelling import split_words
-from core.signals.wordlists import ROLE_WORDS, STOP_WORDS
+from core.signals.wordlists import NAMES, ROLE_WORDS, STOP_WORDS
 
 LONGEST_TEXT = 10_000
 _MOST_WORDS = 4  # not counting stop words: with more, a phrase is a brief
@@ -42,16 +42,19 @@ class Phrase:
         return subject if len(subject) > 1 and not self.is_brief else []
 
     @property
+    def names(self) -> list[frozenset[str]]:
+        """The spellings of each language or day in it. To the model, “French” is much the same as “Spanish”."""
+        return [NAMES[name] for word in self.words for name in {word, word.removesuffix("s")} & NAMES.keys()]
+
+    @property
     def has_meaning(self) -> bool:
         """The model reads a lone “IT” as “it”, and makes nothing of “R”."""
         return any(len(word) > 1 and word not in STOP_WORDS for word in self.all_words)
 
 
-def check_length(text: str) -> None:
+def check_length(text: str, what: str = "The text to search for") -> None:
     if len(text) > LONGEST_TEXT:
-        raise InputError(
-            f"The text to search for has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}. Shorten it."
-        )
+        raise InputError(f"{what} has {len(text):,} characters, and the limit is {LONGEST_TEXT:,}. Shorten it.")
 
 
 def phrases_of(text: str) -> list[Phrase]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from core.signals.sensitive import blanked
+from core.wording import shortened
 
 _LONGEST = 140  # characters
 _REST = "Likeness of their other words"
@@ -33,26 +34,29 @@ class Quotes:
         return replace(self, table=self.table.assign(amount=self.table["amount"] * factors[self.table["row"]]))
 
     def explain(self, rows: np.ndarray, found: np.ndarray) -> pd.DataFrame:
-        """As `itemise`. A passage is named if it is evidence, or is the nearest of someone who was not `found`."""
+        """As `itemise`. A passage is named if it is evidence, or is the nearest of someone who was not `found`.
+
+        Its `term` is the quotation, and its `label` reads: Job title: “Accountant”.
+        """
         table = self.table[self.table["row"].isin(rows)]
         clear = table["clear"].to_numpy()
         named = clear | (~table["row"].duplicated().to_numpy() & ~found[table["row"]])
-        labels = np.full(len(table), _REST, object)
-        labels[named] = self._labels(table[named])
+        quotes, labels = np.full(len(table), "", object), np.full(len(table), _REST, object)
+        quotes[named] = self._quotes(table["passage"].to_numpy()[named])
+        labels[named] = table["title"].to_numpy(object)[named] + ": “" + quotes[named] + "”"
         labels[named & ~clear] = "no clear match; the nearest is " + labels[named & ~clear]
         lines = {"row": table["row"], "origin": table["source"].astype("str"), "source": np.where(named, "", "rest")}
-        return pd.DataFrame({**lines, "term": "", "label": labels, "amount": table["amount"]})
+        return pd.DataFrame({**lines, "term": quotes, "label": labels, "amount": table["amount"]})
 
-    def _labels(self, table: pd.DataFrame) -> list[str]:
-        """For example: Job title: “Accountant”."""
-        passages = table["passage"].unique()
-        texts = zip(self.texts.iloc[passages].tolist(), self.holds_sensitive[passages], strict=True)
-        shown = dict(zip(passages, (self._shown(text, sensitive) for text, sensitive in texts), strict=True))
-        return [f"{title}: “{shown[passage]}”" for title, passage in zip(table["title"], table["passage"], strict=True)]
+    def _quotes(self, passages: np.ndarray) -> list[str]:
+        distinct = np.unique(passages)
+        texts = self.texts.iloc[distinct].tolist()
+        shown = dict(zip(distinct, map(self._shown, texts, self.holds_sensitive[distinct]), strict=True))
+        return [shown[passage] for passage in passages]
 
     def _shown(self, text: str, holds_sensitive: bool) -> str:
         """A work is known by its title, which is its first sentence."""
         text = re.split(r"(?<=\w{3}[.?!])\.? ", text, maxsplit=1)[0].rstrip(".")
         if holds_sensitive:
             text = blanked(text, self.typed)
-        return text if len(text) <= _LONGEST else text[: _LONGEST - 1].rstrip() + "…"
+        return shortened(text, _LONGEST)

@@ -13,7 +13,8 @@ from core.signals.tokens import lemmas_of
 
 CLEAR = 0.3  # the relevance from which a text is plainly on the topic
 _AKIN, _SYNONYM = 0.49, 0.65  # the cosines with the phrase from which a word is likely, and sure
-_KEY_WORDS, _KEY_WORD_SHARE = 12, 0.25  # of a brief
+_KEY_WORDS_TRIED, _KEY_WORDS = 60, 12  # of a brief
+_KEY_WORD_SHARE = 0.5  # that of the best, so that no one word is a match
 _STEM, _MOST_FORMS = 5, 10  # a rare word is compared with the phrase if it starts with so many letters of a typed one
 
 
@@ -23,13 +24,19 @@ def typed_shares(index: Index, phrase: Phrase) -> dict[str, float]:
     uses = np.array([index.uses[index.places([word])].sum() for word in lemmas])
     weight = np.log(2 + index.uses.max(initial=0) / (uses + 3))
     if phrase.is_brief:
-        repeats = np.array([phrase.text.lower().count(word) for word in lemmas]).clip(1)
-        weight *= (uses > 1) * (1 + np.log(repeats))
-        key = np.argsort(-weight, kind="stable")[: min(_KEY_WORDS, np.count_nonzero(weight))]
-        return {lemmas[place]: _KEY_WORD_SHARE for place in key}
+        rarest = [place for place in np.argsort(-weight, kind="stable") if uses[place] > 1][:_KEY_WORDS_TRIED]
+        return _key_words(index, phrase, [lemmas[place] for place in rarest], weight[rarest])
     if uses.any():  # a word that nobody uses cannot outweigh the rest
         weight[uses == 0] = np.minimum(weight[uses == 0], weight[uses > 0].mean())
     return dict(zip(lemmas, weight / weight.sum(), strict=True))
+
+
+def _key_words(index: Index, brief: Phrase, words: list[str], rarity: np.ndarray) -> dict[str, float]:
+    """Those that are rare, and near to the brief as a whole."""
+    nearness = index.encoder.encode(words) @ index.encoder.encode([brief.text])[0] if index.encoder.width else 1
+    weight = rarity * np.clip(nearness, 0, 1) ** 2
+    best = np.argsort(-weight, kind="stable")[: min(_KEY_WORDS, np.count_nonzero(weight))]
+    return {words[place]: _KEY_WORD_SHARE * weight[place] / weight.max() for place in best}
 
 
 class Weights(NamedTuple):
@@ -46,7 +53,7 @@ class Weights(NamedTuple):
 
 def word_weights(index: Index, phrase: Phrase, added: Iterable[Phrase], struck: Collection[str]) -> Weights:
     likely, sure = np.zeros((2, len(index.words)), np.float32)
-    if index.texts and phrase.has_meaning and not phrase.is_brief:
+    if index.texts and phrase.has_meaning and not (phrase.is_brief or phrase.names):
         rows, cosines = _cosines(index, phrase)
         subject, whole, *halves = cosines.T
         likely[rows] = subject * (subject > _AKIN)

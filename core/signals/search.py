@@ -1,7 +1,7 @@
 """Find who has to do with a typed topic or cause, without labels."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from core.signals.related import typed_shares, word_weights
 from core.signals.sensitive import is_sensitive
 from core.signals.sources import SOURCES
 from core.signals.tokens import lemmas_of
+from core.wording import shortened
 
 _ENOUGH_CASES = 0.45  # of clear cases in posts and names: half of a phrase gives less
 _MOST_BOOST, _BOOST_POWER = 4, 0.3  # for someone who lacks sources
@@ -46,13 +47,25 @@ class Match:
     suggestions: dict[str, int]
     notes: tuple[str, ...]
     evidence: tuple[Evidence, ...]
-    quotes: Quotes
+    quotes: tuple[Quotes, ...]
     hints: np.ndarray
 
     def explain(self, rows: np.ndarray) -> pd.DataFrame:
         """As `itemise`, for these people. The amounts add up to their parts."""
         words = itemise((each.of(rows) for each in self.evidence), rows)
-        return pd.concat([self.quotes.explain(rows, self.found), words], ignore_index=True)
+        return pd.concat([*(each.explain(rows, self.found) for each in self.quotes), words], ignore_index=True)
+
+    def along_with(self, other: "Match") -> "Match":
+        """The match with both texts, each counting half. Its terms are still this one's."""
+        half = np.full(len(self.found), 0.5)
+        return replace(
+            self,
+            parts=(self.parts + other.parts) / 2,
+            found=self.found & other.found,
+            notes=tuple(dict.fromkeys(self.notes + other.notes)),
+            evidence=tuple(each.scaled(half) for each in self.evidence + other.evidence),
+            quotes=tuple(each.scaled(half) for each in self.quotes + other.quotes),
+        )
 
 
 def search(
@@ -88,19 +101,20 @@ def search(
     for source, table in hits.quotes.table.groupby("source", observed=True):
         parts[source] += np.bincount(table["row"], table["amount"], people)
     total = parts.to_numpy().sum(axis=1)
-    scale = -np.expm1(-total) * inverse(total)  # into 0..1
+    scale = 1 / (1 + total)  # into 0..1
     evidence = tuple(each.scaled(scale * boost) for each in words.evidence)
 
+    shared_values = [value for value, holders in hits.values.items() if holders > 1]
     unmatched = [phrase for phrase in phrases if phrase not in hits.matched | words.matched]
     return Match(
         parts=parts.mul(scale, axis=0),
         found=found,
-        terms=tuple(dict.fromkeys([*hits.values, *_added_terms(evidence, found, typed)])),
+        terms=tuple(dict.fromkeys([*shared_values, *_added_terms(evidence, found, typed), *hits.values])),
         counts=hits.values,
         suggestions=hits.suggestions,
-        notes=_notes(index, unmatched if len(unmatched) < len(phrases) else []),
+        notes=_notes(index, unmatched if len(unmatched) < len(phrases) or wanted == Tells.CAN else []),
         evidence=evidence,
-        quotes=hits.quotes.scaled(scale),
+        quotes=(hits.quotes.scaled(scale),),
         hints=words.hints,
     )
 
@@ -164,11 +178,9 @@ def _by_words(
 
 
 def _notes(index: Index, unmatched: list[Phrase]) -> tuple[str, ...]:
-    notes = []
-    if index.encoder.problem:
-        notes.append(f"Searched by spelling alone, without the language model: {index.encoder.problem}.")
+    notes = index.encoder.notes
     if unmatched:
-        notes.append(f"Nobody matched {' or '.join(f'“{phrase.text}”' for phrase in unmatched)}.")
+        notes.append(f"Nobody matched {' or '.join(f'“{shortened(phrase.text)}”' for phrase in unmatched)}.")
     return tuple(notes)
 
 

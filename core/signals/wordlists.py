@@ -66,3 +66,17 @@ ROLE_WORDS = _words("""
     advice expert expertise experience help issue knowledge people sector skill speaker specialist support volunteer
     welfare
 """)
+
+# Languages and days, each with the other words that may stand for it, without accents.
+_NAMES = """
+    albanian/shqip amharic arabic/العربية armenian bengali/bangla bulgarian burmese cantonese/chinese
+    chinese/mandarin/cantonese/中文 creole/kreyol croatian/hrvatski czech/cestina danish/dansk dari/farsi/persian
+    dutch/nederlands english farsi/persian/dari finnish/suomi french/francais german/deutsch greek gujarati hebrew hindi
+    hmong hungarian/magyar indonesian italian/italiano japanese/日本語 khmer korean kurdish latvian lithuanian malay
+    mandarin/chinese/中文 nepali norwegian/norsk pashto persian/farsi polish/polski portuguese/portugues punjabi/panjabi
+    romanian russian/русскии serbian slovak somali spanish/espanol/castellano swahili/kiswahili swedish/svenska
+    tagalog/filipino tamil telugu thai tigrinya turkish/turkce ukrainian urdu vietnamese welsh/cymraeg yoruba
+    monday/mon/weekday tuesday/tue/weekday wednesday/wed/weekday thursday/thu/weekday friday/fri/weekday
+    saturday/sat/weekend sunday/sun/weekend weekend/saturday/sunday weekday/monday/tuesday/wednesday/thursday/friday
+"""
+NAMES = {entry.partition("/")[0]: frozenset(entry.split("/")) for entry in _NAMES.split()}

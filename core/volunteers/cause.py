@@ -7,18 +7,19 @@ import numpy as np
 import pandas as pd
 
 from core.ranking import Rung
+from core.ranking.reasons import what_matched
 from core.signals import SOURCES, Signals
 from core.signals.search import Match
 from core.volunteers.result import Fit
 
 _BEST_MATCHES, _ENOUGH_UNRELATED = 0.67, 10  # a quantile of the match, and a number of volunteers below it
 _HALVING = 60  # yeses that halve the match's share
-NOBODY = "Nobody shows any sign of caring about that cause. Try other or broader words, or leave it out."
+NOBODY = "Nobody matches what you typed. Try other or broader words, or leave some out."
 _MOST = 0.95  # the rest orders people who match equally, or not at all
 
 
 def with_cause(fit: Fit, match: Match) -> Fit:
-    """Let only people who care about the cause be selected.
+    """Let only people who match the cause, the skills or both be selected.
 
     With no yeses the match is the score. With full labels, or enough volunteers who have little to do with the cause,
     it leaves the score alone. In between its share falls slowly: people who were asked because they matched say
@@ -30,12 +31,10 @@ def with_cause(fit: Fit, match: Match) -> Fit:
     share = _MOST * max(0, 1 - unrelated / _ENOUGH_UNRELATED) * _HALVING / (_HALVING + yes.sum())
     share *= labels.rung != Rung.FULL
     if labels.rung == Rung.NONE:
-        notes[0] = "Ranked by how well each person matches the cause. A score is a match, not a probability."
+        notes[0] = "Ranked by how well each person matches what you typed. A score is a match, not a probability."
     elif share:
-        notes.append("The match with the cause counts in the score too, until you have more answers.")
+        notes.append("The match with what you typed counts in the score too, until you have more answers.")
     fit = replace(fit, matches=match.found, notes=tuple(notes))
-    if not share:
-        return fit
     user = (1 - share) * fit.user
     for source in match.parts:
         user[_factor(source)] += share * match.parts[source].to_numpy()
@@ -55,6 +54,7 @@ class _Explainer:
 
     def __call__(self, signals: Signals, rows: np.ndarray) -> pd.DataFrame:
         learned, matched = self.learned(signals, rows), self.match.explain(rows)
+        matched = pd.concat([matched if self.share else None, what_matched(self.match, matched)], ignore_index=True)
         factors = matched.pop("origin").map({source: _factor(source) for source in SOURCES})
         learned = learned.assign(amount=(1 - self.share) * learned["amount"])
         both = pd.concat([learned, matched.assign(part=factors, amount=self.share * matched["amount"])])

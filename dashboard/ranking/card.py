@@ -10,6 +10,7 @@ from core.pool import NETWORKS
 from core.ranking import Ranking
 from core.ranking.reasons import phrase, quotations, why
 from core.signals import SOURCES
+from core.signals.fields import WORKS
 from core.wording import network_name
 from dashboard.figures import charts
 from dashboard.frame.widgets import fact
@@ -96,7 +97,7 @@ def _reasons(
     for post in quotations(pool, signals, named, row).itertuples():
         date = f"{post.created_at.day} {post.created_at:%B %Y}" if pd.notna(post.created_at) else "Undated"
         site = f" on {network_name(post.network)}" if post.network in NETWORKS else ""
-        fact(date + site, f"“{post.text}”")
+        fact(WORKS.get(post.kind, date + site), f"“{post.text}”")
     lacking = [name for name, source in signals.sources.items() if SOURCES[name].expected and not source.present[row]]
     if lacking:
         fact("Not known, and not held against them", ", ".join(SOURCES[name].title for name in lacking).capitalize())

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from core.asks import Ask, Job, ShortList, Workspace
 from core.asks.ask import USUAL_COUNT
@@ -15,34 +14,12 @@ from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA
 from core.ranking import Ranking, Rung
 from core.signals import SOURCES
 from dashboard.frame import state
-from dashboard.frame.state import act
 from dashboard.frame.text import plain
 from dashboard.frame.widgets import about_box, ask_field, bound, fact, heading, people, type_over
-from dashboard.ranking import filters, results
+from dashboard.ranking import briefs, filters, results, terms
 
 ALPHA, GAMMA = "Borrow from related topics (α)", "Make the sources agree (γ)"
-TERMS_SHOWN, PEOPLE_SUMMED, WORDS_SHOWN = 10, 25, 8
-
-
-def related_terms(workspace: Workspace, ask: Ask, menu: DeltaGenerator) -> None:
-    asks = state.project().asks
-    offered = list(dict.fromkeys([*ask.added, *workspace.match(ask).terms]))
-    with menu.popover("Related terms", icon=":material/edit_note:"):
-        bound(
-            st.multiselect,
-            "Strike out what does not belong, or type a word, @account or #hashtag to add",
-            f"{ask.id}-terms",
-            offered,
-            lambda wanted: asks.revise(ask, lambda stored: stored.with_terms(offered, wanted)),
-            options=[*offered, *ask.struck],
-            accept_new_options=True,
-            width=520,
-        )
-        undo = act(asks.change, ask, struck=(), added=())
-        st.button("Undo my changes", on_click=undo, disabled=not (ask.struck or ask.added))
-    if offered:
-        more = f" and {len(offered) - TERMS_SHOWN} more" if len(offered) > TERMS_SHOWN else ""
-        st.caption(f"**Also looking for:** {plain(', '.join(offered[:TERMS_SHOWN]))}{more}")
+PEOPLE_SUMMED, WORDS_SHOWN = 25, 8
 
 
 def sliders(workspace: Workspace, ask: Ask) -> None:
@@ -82,11 +59,11 @@ def strongest_words(ranking: Ranking, best: np.ndarray) -> None:
     if totals.empty:
         st.info("No word or account on your list points to this topic.")
     for part in totals.groupby("part").sum().sort_values(ascending=False).index:
-        terms = [
+        words = [
             SOURCES[source].term.format(label).strip("“”") if source else label
             for source, label in totals[part].index[:WORDS_SHOWN]
         ]
-        fact(SOURCES[part.removeprefix("from_")].title, ", ".join(terms))
+        fact(SOURCES[part.removeprefix("from_")].title, ", ".join(words))
 
 
 def related_topics(labels: Labels, topic: str, best: np.ndarray) -> None:
@@ -122,18 +99,22 @@ def page() -> None:
     signals, labels = workspace.signals(), workspace.expert_labels()
     check_sources(signals, Settings())
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        about_box("Topic", ask, placeholder="Anything. For example: water sanitation")
+        about_box("Topic", ask, placeholder="A few words, or paste a paragraph")
         if labels.topics:
             choose = partial(st.selectbox, options=labels.topics, index=None, placeholder="Choose", width=190)
             bound(choose, "Or one on your list", "listed-topic", None, partial(type_over, state.project(), ask))
         ask_field(st.number_input, "I need", ask, "count", USUAL_COUNT[Job.EXPERTS], min_value=1, step=5, width=130)
         menu = st.container(width="content")
         filters.menu(workspace, ask)
+        file = briefs.menu()
+    if file:
+        briefs.show(workspace, ask, file)
+        return
     if not ask.topic:
         st.info("Type a topic above. Nobody needs to be marked as an expert first.", icon=":material/search:")
         return
 
-    related_terms(workspace, ask, menu)
+    terms.show(ask, workspace.match(ask), menu.popover("Related terms", icon=":material/edit_note:"))
     short = workspace.shortlist(ask)
     ranking = short.ranking
     if short.chosen.empty and not (ranking.matching & ranking.listed).any():

@@ -3,6 +3,7 @@
 from functools import partial
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.asks import Ask, ShortList, Workspace
 from core.asks.trial import trial
@@ -15,12 +16,11 @@ from dashboard.figures import charts
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.widgets import about_box, ask_field, bound, fact, heading, some_names
-from dashboard.ranking import filters, history, results
+from dashboard.ranking import filters, history, results, terms
 
 ALPHA = "Weight on circles shared with your volunteers (α)"
 GAMMA = "Lowest score to ask (γ)"
 MEASURES = {"precision": "Asked who volunteer (precision)", "recall": "Volunteers reached (recall)", "F1": "Both (F1)"}
-LONGEST_CAUSE = 300
 PEERS_NAMED = 5
 
 
@@ -39,6 +39,20 @@ def adjust_menu(ask: Ask, fit: Fit) -> None:
         )
         label = f"Reset the weight on shared circles to what suits your list ({fit.alpha:g})"
         st.button(label, on_click=act(asks.change, ask, alpha=None))
+
+
+def need_skills(ask: Ask, skills: str) -> None:
+    state.project().asks.revise(ask, lambda stored: stored.needing(skills))
+
+
+def related_terms(workspace: Workspace, ask: Ask, slot: DeltaGenerator) -> None:
+    if not (ask.topic or ask.skills):
+        return
+    menu = slot.popover("Related terms", icon=":material/edit_note:")
+    if ask.topic:
+        terms.show(ask, workspace.match(ask), menu)
+    if ask.skills:
+        terms.show(ask, workspace.skill_match(ask), menu, skills=True)
 
 
 def count_box(short: ShortList) -> None:
@@ -105,13 +119,17 @@ def page() -> None:
     workspace, ask = state.workspace(), state.ask()
     controls = st.container(horizontal=True, vertical_alignment="bottom")
     with controls:
-        hint = "Optional. For example: food bank, river clean-up"
-        about_box("Your cause", ask, placeholder=hint, max_chars=LONGEST_CAUSE)
+        hint = "Optional. For example: food bank"
+        about_box("Your cause", ask, placeholder=hint)
+        needed = partial(st.text_input, placeholder="Optional. For example: driving", width=240)
+        bound(needed, "Skills needed", f"{ask.id}-skills", ask.skills, partial(need_skills, ask))
     short, fit = workspace.shortlist(ask), workspace.fit(ask)
     with controls:
         count_box(short)
+        terms_slot = st.container(width="content")
         filters.menu(workspace, ask)
         adjust_menu(ask, fit)
+    related_terms(workspace, ask, terms_slot)
     history.controls(workspace, ask)
     sliders(short, fit)
     results.notes(workspace, short)

@@ -20,6 +20,7 @@ from tests.lists import crm_export
 
 HOSTILE = "![x](//example.invalid/x.png)"
 WORDS = ["", "cooking", "food bank", "Water sanitation.", "xqzvbn", HOSTILE]
+BRIEFS = f"topic,text\nFood,cooking\n{HOSTILE},\nWater,Clean water and safe toilets for villages after floods".encode()
 SLIDERS = ["Weight on circles", "Lowest score", "Borrow from", "Make the sources"]
 places = st.integers(0, 10_000)
 
@@ -113,6 +114,29 @@ class Use(RuleBasedStateMachine):
         if self.tab.find("text_input", label):
             self.tab.set("text_input", label, words)
             assert self.tab.ask.is_about(words)
+
+    @rule(words=st.sampled_from(WORDS))
+    def name_skills(self, words):
+        self.tab.visit("volunteers")
+        if self.tab.find("text_input", "Skills needed"):
+            self.tab.set("text_input", "Skills needed", words)
+            assert self.tab.ask.skills == words
+
+    @rule(job=st.sampled_from(Job))
+    def edit_the_related_terms(self, job):
+        self.on_ranking_page(job)
+        if next_best := [button for button in self.tab.app.button if "terms-add" in (button.key or "")]:
+            next_best[0].click()
+            self.tab.run()
+        elif terms := self.tab.find("multiselect", "Strike out"):
+            self.tab.set("multiselect", "Strike out", terms.value[1:])
+
+    @rule()
+    def rank_many_briefs(self):
+        self.tab.visit("experts")
+        if self.tab.app.main.file_uploader:
+            self.tab.app.main.file_uploader[0].set_value(("briefs.csv", BRIEFS, "text/csv"))
+            self.tab.run()
 
     @rule(job=st.sampled_from(Job), value=st.sampled_from([0.0, 0.25, 1.0]), place=places)
     def move_a_slider(self, job, value, place):

@@ -169,6 +169,11 @@ def test_short_names_accents_and_other_scripts(topic, expected):
     assert found(sheet(Skills=cells), topic) == expected
 
 
+def test_one_language_or_day_does_not_stand_for_another():
+    signals = sheet(Answer=["Spanish", "Portuguese", "French", "Español", "Saturdays", "Sunday"])
+    assert (found(signals, "spanish speakers"), found(signals, "Saturday")) == ("ad", "e")
+
+
 def test_a_word_that_matched_nobody_is_named():
     assert search(sheet(Skills=["Cooking"]), "cooking, falconry").notes == ("Nobody matched “falconry”.",)
 
