@@ -215,7 +215,7 @@ def _is_as_good_as_came(cells: pd.Series, attendance_is_kept: bool) -> np.ndarra
 def _amounts(cells: pd.Series) -> pd.Series:
     """Hours, also as h:mm, or money with either mark for the decimals."""
     codes, values = pd.factorize(cells)
-    texts = pd.Series(values, dtype="str")
+    texts = pd.Series(values, dtype="str").str.normalize("NFKC").replace(r"^#.*", "", regex=True)  # such as #DIV/0!
     digits = texts.str.replace(r"[^\d.,-]", "", regex=True)
     digits = digits.mask(digits.str.contains(r",\d\d?$"), digits.str.replace(".", "").str.replace(",", "."))
     numbers = pd.to_numeric(digits.str.replace(",", ""), errors="coerce").astype(float)
