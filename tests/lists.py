@@ -44,3 +44,15 @@ def crm_export(size, opted_out=()):
         report.writerow([person, *name_of(n), title, f"p{n}@example.org", town, int(n % 8 == 0), skill, int(stop)])
     report.writerows([[], ["All Contacts"], ["Confidential Information - Do Not Distribute"]])
     return text.getvalue().encode("cp1252")
+
+
+def shifts_export(rows, job="Front desk"):
+    """Shifts in 2025 by the keen among the first 200 of `crm_export`, each of whom stops after some months."""
+    draw = random.Random(1)
+    lines = ["Contact ID,Shift Date,Volunteer Job"]
+    for _ in range(rows):
+        n = 4 * draw.randrange(50)
+        lines.append(
+            f"{n:05},2025-{draw.randint(1, 4 + n % 9):02}-{draw.randint(1, 28):02},{draw.choice([job, 'Van'])}"
+        )
+    return "\n".join(lines).encode()

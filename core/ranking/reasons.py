@@ -17,7 +17,7 @@ from core.signals.tokens import lemmas_of
 _COLUMNS = {"row": int, "part": object, "source": object, "term": object, "label": object, "amount": float}
 FACT = "fact"
 _CLAUSES, _TERMS = 3, 3
-_WORTH_SAYING = 0.12  # of the strongest clause
+_WORTH_SAYING, _FACT_WORTH_SAYING = 0.12, 0.02  # of the strongest clause
 _QUOTE_LENGTH, _EXCERPT_LENGTH = 320, 80
 _Feature = tuple[float, str, str]  # amount, term and label
 
@@ -85,8 +85,8 @@ def _clauses(clauses: dict[tuple[str, str], list[_Feature]], pool: Pool, row: in
     said = []
     for source, subject in sorted(totals, key=lambda key: (-totals[key], key))[:_CLAUSES]:
         features = clauses[source, subject]
-        if totals[source, subject] < _WORTH_SAYING * max(totals.values()):
-            break
+        if totals[source, subject] < (_FACT_WORTH_SAYING if source == FACT else _WORTH_SAYING) * max(totals.values()):
+            continue
         features = [each for each in features[:_TERMS] if each[0] >= _WORTH_SAYING * features[0][0]]
         if source in OWN_COLUMNS and subject in pool.own:
             said.append(f"{subject}: “{_excerpt(pool.own[subject].iloc[row], [term for _, term, _ in features])}”")

@@ -1,5 +1,6 @@
 """What users do, in any order. A new thing that they can do belongs here as a rule."""
 
+import datetime as dt
 import html
 import os
 import re
@@ -16,7 +17,7 @@ from core.asks import Job, Status
 from core.asks.decisions import STATUSES
 from core.projects import steps, upkeep
 from tests.dashboard.tab import PAGES, Tab, read_csv, restart
-from tests.lists import crm_export
+from tests.lists import crm_export, shifts_export
 
 HOSTILE = "![x](//example.invalid/x.png)"
 WORDS = ["", "cooking", "food bank", "Water sanitation.", "xqzvbn", HOSTILE]
@@ -39,9 +40,11 @@ class Use(RuleBasedStateMachine):
         if start != "the sample":
             projects.create("Ours")
         self.tab = Tab()
-        if start == "a sheet":
+        if start in ("a sheet", "a history"):
             self.tab.add_file("contacts.csv", crm_export(500))
             self.tab.visit("volunteers")
+        if start == "a history":
+            self.add_history(900)
         self.stale_downloads = {}
 
     @property
@@ -105,7 +108,27 @@ class Use(RuleBasedStateMachine):
         self.tab.run()
         assert set(self.people.index) == self.versions[project.id].pop() - self.gone[project.id]
 
+    @precondition(lambda self: len(self.people))
+    @rule(rows=st.sampled_from([5, 900]))
+    def add_history(self, rows):
+        if self.tab.project.id != "sample":
+            self.tab.add_file("shifts.csv", shifts_export(rows, job=HOSTILE))
+        self.tab.visit("volunteers")
+        if self.tab.find("button", "Add the town's shifts"):
+            self.tab.press("Add the town's shifts")
+
     # Shaping an ask
+
+    @precondition(lambda self: len(self.tab.project.people.current().history))
+    @rule(place=places, days=st.sampled_from([1, 90, 730]), year=st.sampled_from([2001, 2025, 2040]))
+    def look_at_history_another_way(self, place, days, year):
+        self.tab.visit("volunteers")
+        if goals := self.tab.find("selectbox", "What counts as a yes"):
+            self.tab.set("selectbox", "What counts as a yes", goals.options[place % len(goals.options)])
+            self.tab.set("number_input", "Within how many days", days)
+            self.tab.set("date_input", "Counting from", dt.date(year, 9, 1))
+        if self.tab.find("multiselect", "Only people who are"):
+            self.tab.set("multiselect", "Only people who are", [["new"], ["active", "lapsed"], []][place % 3])
 
     @rule(job=st.sampled_from(Job), words=st.sampled_from(WORDS))
     def type_a_subject(self, job, words):
@@ -251,7 +274,7 @@ class Use(RuleBasedStateMachine):
                 assert not unwanted & set(project.workspace().shortlist(ask).rows.index)
 
 
-@pytest.mark.parametrize("start", ["a sheet", "the sample", "an empty project"])
+@pytest.mark.parametrize("start", ["a sheet", "a history", "the sample", "an empty project"])
 def test_in_any_order(start, tmp_path):
     """WHOTOASK_TEST_RUNS asks for a longer search."""
     effort = settings(
