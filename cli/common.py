@@ -97,14 +97,16 @@ def analyse(
     out: Path,
     keep_posts: bool,
     history: list[str] | None = None,
+    by: str = "email",
 ) -> "Workspace":
-    """The people who may be contacted, and their signals. Letting go of the posts halves the memory needed."""
+    """The people who may be contacted this way, and their signals. Letting go of the posts halves the memory needed."""
     from core.asks import Workspace
+    from core.asks.channels import Channel, open_to
     from core.signals import build_signals
 
-    whole = [load(path, columns, out, use_other_columns, history).contactable()]
+    whole = [open_to(load(path, columns, out, use_other_columns, history), Channel(by))]
     pool = whole[0] if keep_posts else whole[0].sheet()
-    return Workspace.unsaved(pool, build_signals(whole.pop(), say), say)
+    return Workspace.unsaved(pool, build_signals(whole.pop(), say), say, Channel(by))
 
 
 def share(value: float | None) -> float | None:

@@ -110,9 +110,9 @@ def experts(
 
 
 def _groups(workspace: "Workspace", group_by: list[str] | None) -> list[str]:
-    from core.evaluation.groups import column_named
+    from core.asks.conditions import column_called
 
-    return [column_named(workspace.pool, name) for name in group_by or ()]
+    return [column_called(name, workspace.pool.own.columns) for name in group_by or ()]
 
 
 def _write(

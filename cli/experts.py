@@ -20,6 +20,7 @@ from cli.common import (
     share,
     write_list,
 )
+from cli.eligibility import By, ByOption, Distance, NearPlace, Where, narrowed, reaching
 
 
 def experts(
@@ -35,6 +36,14 @@ def experts(
     gamma: Annotated[float | None, typer.Option(min=0, max=1, help="How much to make the sources agree.")] = None,
     top: Annotated[int, typer.Option(min=1, help="Select at most this many people for each topic.")] = 10,
     method: Annotated[Method, typer.Option(help="paper: Xu, Zhou and Lawless (2017).")] = Method.DEFAULT,
+    one_per: Annotated[
+        str | None, typer.Option(metavar="COLUMN|team", help="Select one person for each value, or team of co-authors.")
+    ] = None,
+    most_per_person: Annotated[int | None, typer.Option(min=1, help="Select nobody for more topics than this.")] = None,
+    where: Where = None,
+    near: NearPlace = None,
+    distance: Distance = None,
+    by: ByOption = By.EMAIL,
     include_known: IncludeKnown = False,
     include_organisations: IncludeOrganisations = False,
     column: Columns = None,
@@ -44,7 +53,7 @@ def experts(
     import pandas as pd
 
     from core import asks
-    from core.asks import exports
+    from core.asks import exports, sharing
     from core.asks.briefs import Brief, read_briefs
     from core.experts.ranking import check_topic
 
@@ -57,15 +66,19 @@ def experts(
         include_known=include_known,
         include_organisations=include_organisations,
         count=top,
+        most_per_person=most_per_person,
         method=asks.Method(method),
         alpha=share(alpha),
         agreement=share(gamma),
     )
-    workspace = analyse(pool, column, use_other_columns, out, keep_posts=False)
+    ask = reaching(ask, near, distance, by)
+    workspace = analyse(pool, column, use_other_columns, out, keep_posts=False, by=by)
+    ask = narrowed(ask, workspace, where, one_per)
+    coverage = sharing.Coverage()
 
     def tables() -> Iterator[pd.DataFrame]:
         said = set()
-        for short in workspace.shortlists(ask, briefs):
+        for short in coverage.noting(sharing.shortlists(workspace, ask, briefs)):
             for note in short.notes:
                 if note not in said:
                     said.add(note)
@@ -73,3 +86,5 @@ def experts(
             yield exports.ranked(workspace, short, exports.Whom.EVERYONE)
 
     write_list(out, tables())
+    for note in coverage.notes:
+        say(note)

@@ -30,12 +30,13 @@ def export(
         raise InputError("--statuses writes those who have a status or a note. Leave out --everyone.")
     check_output(out, (".csv", ".xlsx"))
     with portable.borrowed(project) as copy:
-        workspace = replace(copy.workspace(), reporter=reporting_to(say))
         named = None if ask is None else copy.asks.called(ask)
+        wanted = named or copy.ask_in_hand()
+        workspace = replace(copy.workspace(wanted.channel), reporter=reporting_to(say))
         if statuses:
             table = exports.statuses(workspace, [named] if named else copy.asks.by_name())
         else:
-            short = workspace.shortlist(named or copy.ask_in_hand())
+            short = workspace.shortlist(wanted)
             for note in filter(None, [f"Ask: {short.ask.name}", *short.notes, short.why_this_long]):
                 say(note)
             table = exports.ranked(workspace, short, exports.Whom.EVERYONE if everyone else exports.Whom.SHORT_LIST)

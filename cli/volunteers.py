@@ -23,6 +23,7 @@ from cli.common import (
     share,
     write_list,
 )
+from cli.eligibility import By, ByOption, Distance, NearPlace, Where, narrowed, reaching
 from core.errors import InputError
 
 if TYPE_CHECKING:
@@ -112,6 +113,10 @@ def volunteers(
     liwc: Liwc = None,
     nonprofits: Nonprofits = None,
     sensitive: Sensitive = False,
+    where: Where = None,
+    near: NearPlace = None,
+    distance: Distance = None,
+    by: ByOption = By.EMAIL,
     include_known: IncludeKnown = False,
     include_organisations: IncludeOrganisations = False,
     columns: Columns = None,
@@ -139,10 +144,13 @@ def volunteers(
     )
     check_length(cause, "--cause")
     check_length(skills, "--skills")
+    ask = reaching(ask, near, distance, by)
     check_output(out, (".csv", ".xlsx"), path, liwc, nonprofits)
     paper = paper_settings(method == Method.PAPER, learner, sensitive, liwc, nonprofits)
-    workspace = replace(analyse(path, columns, use_other_columns, out, method == Method.PAPER, history), paper=paper)
-    ask = over_history(ask, workspace, as_of, days, yes)
+    workspace = replace(
+        analyse(path, columns, use_other_columns, out, method == Method.PAPER, history, by), paper=paper
+    )
+    ask = narrowed(over_history(ask, workspace, as_of, days, yes), workspace, where)
     short = workspace.shortlist(ask)
     for note in filter(None, [*short.notes, short.why_this_long]):
         say(note)

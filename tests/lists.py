@@ -56,3 +56,38 @@ def shifts_export(rows, job="Front desk"):
             f"{n:05},2025-{draw.randint(1, 4 + n % 9):02}-{draw.randint(1, 28):02},{draw.choice([job, 'Van'])}"
         )
     return "\n".join(lines).encode()
+
+
+MEMBER_TOWNS = {"Columbus": "43215", "Bexley": "43209", "Grove City": "43123", "Newark": "43055", "Dayton": "45402"}
+JOBS = ["Accountant", "Solicitor", "Finance director", "Nurse", "Bus driver", "Teacher", "Gardener", "Privacy lawyer"]
+
+
+def members(size):
+    """A list in Ohio, with lists in its cells and opt-outs by channel."""
+    draw = random.Random(2)
+    rows = []
+    for n in range(size):
+        town = draw.choice(list(MEMBER_TOWNS))
+        is_placed = n % 30 != 7
+        rows.append(
+            {
+                "Contact ID": 1000 + n,
+                "Name": " ".join(name_of(n)),
+                "Email": f"m{n}@example.org",
+                "Phone": f"614-555-{n:04}" if n % 5 else "",
+                "City": draw.choice([town, town.upper()]) if is_placed else "",
+                "Postal Code": MEMBER_TOWNS[town] if is_placed else "",
+                "Job Title": draw.choice(JOBS),
+                "Employer": draw.choice(["Acme", "Globex", "Initech", "Hooli", "Umbrella", "Wayne", "Stark"]),
+                "Languages": draw.choice(["English", "English; Spanish", "Spanish", "English; Somali"]),
+                "Availability": "; ".join(draw.sample(["Saturdays", "Sundays", "Evenings", "Weekdays"], 2)),
+                "Do Not Phone": int(n % 11 == 3),
+                "Do Not Email": int(n % 13 == 4),
+                "Is Volunteer": "yes" if n % 9 == 0 else "",
+            }
+        )
+    text = io.StringIO(newline="")
+    sheet = csv.DictWriter(text, rows[0])
+    sheet.writeheader()
+    sheet.writerows(rows)
+    return text.getvalue().encode()

@@ -7,7 +7,6 @@ from itertools import chain
 
 import pandas as pd
 
-from core.asks import conditions
 from core.asks.ask import Ask, Job, Method
 from core.asks.shortlist import ShortList
 from core.asks.trial import trial
@@ -89,7 +88,7 @@ def has_studies(workspace: Workspace, job: Job) -> bool:
 def settings(workspace: Workspace, short: ShortList) -> Finding:
     """The ask, and all that shaped its short list."""
     ask = short.ask
-    filters = "; ".join(map(str, conditions.in_force(ask.conditions, workspace.columns(ask))))
+    filters = "; ".join(short.eligibility.described(ask))
     ending = f"a score of at least {short.cut_off:.2f}" if short.count is None else f"{short.count:,} asked for"
     said = {
         "Ask": ask.name,

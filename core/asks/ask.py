@@ -9,8 +9,10 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from core.asks.channels import Channel
 from core.asks.conditions import Condition
 from core.experts.labels import topic_key
+from core.places import Near
 from core.volunteers.history.forecast import USUAL_DAYS
 from core.volunteers.history.record import ANY_SHIFT, Goal
 from core.wording import free_name, shortened
@@ -61,6 +63,11 @@ class Ask:
         name: Unique in a project. It follows `about` until the user has `named` the ask.
         closed: The work is over. Its decisions still start waits and teach the ranking.
         target: How many yeses are needed.
+        one_per: A column, or `panels.TEAM`: the short list takes at most one person for each of its values.
+        most_per_person: With many briefs, on how many short lists one person may be.
+        without: Names of people to leave out with their co-authors, and with all who share their `colleagues_by`.
+        shown_columns: The user's own columns that the table and the call sheets show.
+        colleagues: Who shares the calling.
         count: The length of the short list. For volunteers, `lowest_score` (γ) may say where it ends instead.
         alpha: For volunteers, the weight on shared circles. For experts, how much to borrow from related topics.
         agreement: For experts, how much the sources are made to agree (γ).
@@ -80,6 +87,14 @@ class Ask:
     closed: bool = False
     target: Count | None = None
     conditions: tuple[Condition, ...] = ()
+    near: Near | None = None
+    channel: Channel = Channel.EMAIL
+    one_per: str = ""
+    most_per_person: Annotated[int, Meta(ge=1)] | None = None
+    without: tuple[str, ...] = ()
+    colleagues_by: str = ""
+    shown_columns: tuple[str, ...] = ()
+    colleagues: tuple[str, ...] = ()
     include_known: bool = False
     include_organisations: bool = False
     count: Count | None = None

@@ -1,5 +1,6 @@
 """Many topics in one go, from a table."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,16 @@ class Brief(NamedTuple):
     topic: str
     text: str = ""
     authors: str = ""
+
+    @property
+    def author_names(self) -> list[str]:
+        """From "Ann Lee, Bo Berg and Cy Cruz", or "Lee, Ann; Berg, Bo"."""
+        found = []
+        for part in re.split(r"[;|\n]| and | & ", self.authors):
+            pieces = [piece.strip() for piece in part.split(",") if piece.strip()]
+            is_surname_first = len(pieces) == 2 and " " not in pieces[0] and "@" not in part
+            found += [part.strip()] if is_surname_first else pieces
+        return found
 
 
 def read_briefs(source: Path | File) -> list[Brief]:

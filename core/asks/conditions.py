@@ -1,49 +1,114 @@
-"""Conditions on the user's own columns, which say who is eligible for an ask."""
+"""Conditions on a list's columns, which say who is eligible for an ask."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
-BLANK = "(blank)"
-_MOST_CHOICES = 200
+from core.asks.values import BLANK, Values
+from core.errors import InputError
+from core.pool.dates import read_dates
+from core.pool.numbers import read_numbers
+
+
+class Test(StrEnum):
+    IS = "is one of"
+    IS_NOT = "is not"
+    CONTAINS = "contains"
+    IS_FILLED = "is filled"
+    IS_BETWEEN = "is between"
+
+
+_SIGNS = {"=": Test.IS, "!=": Test.IS_NOT, "~": Test.CONTAINS, ">=": Test.IS_BETWEEN, "<=": Test.IS_BETWEEN}
+_WRITTEN = re.compile(r"\s*(!=|>=|<=|=|~)")
 
 
 @dataclass(frozen=True)
 class Condition:
-    """A cell must be one of `values` if there are any, and must hold the text `contains`."""
+    """`values` are alternatives. `low` and `high` are a range's ends, as numbers or ISO dates; either may be blank."""
 
     column: str
     values: tuple[str, ...] = ()
-    contains: str = ""
+    test: Test = Test.IS
+    low: str = ""
+    high: str = ""
 
     def __str__(self) -> str:
-        if self.values:
-            return f"{self.column} is {' or '.join(self.values)}"
-        return f"{self.column} contains “{self.contains}”"
+        if self.test == Test.IS_FILLED:
+            return f"{self.column} is filled"
+        if self.test == Test.IS_BETWEEN:
+            ends = (f"{word} {end}" for word, end in (("from", self.low), ("up to", self.high)) if end)
+            return f"{self.column} {' '.join(ends)}"
+        return f"{self.column} {self.test.removesuffix(' one of')} {' or '.join(self.values)}"
 
-    def holds(self, cells: pd.Series) -> np.ndarray:
-        cells = cells.fillna(BLANK)
-        if self.values:
-            return cells.isin(self.values).to_numpy()
-        return cells.str.contains(self.contains, case=False, regex=False).to_numpy()
+    @property
+    def is_complete(self) -> bool:
+        """One that the user is still putting together rules nobody out."""
+        return (
+            bool(self.low or self.high)
+            if self.test == Test.IS_BETWEEN
+            else bool(self.values or self.test == Test.IS_FILLED)
+        )
+
+    def holds(self, values: Values) -> np.ndarray:
+        match self.test:
+            case Test.IS:
+                return values.among(self.values)
+            case Test.IS_NOT:
+                return ~values.among(self.values)
+            case Test.CONTAINS:
+                return np.any([values.containing(text) for text in self.values], axis=0)
+            case Test.IS_FILLED:
+                return values.filled
+            case Test.IS_BETWEEN:
+                return self._in_range(values)
+
+    def _in_range(self, values: Values) -> np.ndarray:
+        """Both ends count. A blank cell is in no range."""
+        ends = pd.Series([self.low or self.high, self.high or self.low], dtype="str")
+        if read_numbers(ends).notna().all():
+            cells, (low, high) = values.numbers, read_numbers(ends)
+        else:
+            cells, (low, high) = values.dates.days, read_dates(ends).days
+        return (((cells >= low) | (not self.low)) & ((cells <= high) | (not self.high))).to_numpy()
 
 
-def in_force(conditions: Iterable[Condition], own: pd.DataFrame) -> list[Condition]:
-    """Those that ask for something, of a column that the list has."""
-    return [each for each in conditions if each.column in own and (each.values or each.contains)]
+def tests_for(values: Values) -> list[Test]:
+    return [test for test in Test if test != Test.IS_BETWEEN or values.scale]
 
 
-def passing(conditions: Iterable[Condition], own: pd.DataFrame) -> np.ndarray:
-    """For each person, whether all the conditions hold."""
-    passes = np.ones(len(own), bool)
-    for condition in in_force(conditions, own):
-        passes &= condition.holds(own[condition.column])
-    return passes
+def column_called(name: str, columns: Collection[str]) -> str:
+    """One of these columns, whatever its letter case."""
+    found = [column for column in columns if column.casefold().split() == name.casefold().split()]
+    if not found:
+        raise InputError(f'There is no column "{name}". The columns are: {", ".join(columns)}.')
+    return name if name in found else found[0]
 
 
-def choices(cells: pd.Series) -> list[str]:
-    """A column's values to pick from, or none where there are too many."""
-    values = cells.fillna(BLANK).unique()
-    return sorted(values) if len(values) <= _MOST_CHOICES else []
+def parse(texts: Iterable[str], columns: Collection[str]) -> tuple[Condition, ...]:
+    """From the likes of "Town=Dublin" and "Age>=18". Values of one column and sign are alternatives."""
+    found: dict[tuple[str, str], Condition] = {}
+    for text in texts:
+        column, sign, value = _parts(text, columns)
+        condition = found.get((column, sign), Condition(column, test=_SIGNS[sign]))
+        if sign in (">=", "<="):
+            if not re.fullmatch(r"-?\d+(\.\d+)?|\d{4}-\d\d-\d\d", value):
+                raise InputError(f'In --where "{text}", give a number, or a date such as 2026-03-31.')
+            condition = replace(condition, low=value) if sign == ">=" else replace(condition, high=value)
+        else:
+            condition = replace(condition, values=(*condition.values, value or BLANK))
+        found[column, sign] = condition
+    return tuple(found.values())
+
+
+def _parts(text: str, columns: Collection[str]) -> tuple[str, str, str]:
+    """A header may itself hold a sign, so the first sign that follows a whole header is the one."""
+    signs = list(_WRITTEN.finditer(text))
+    if not signs:
+        raise InputError(f'--where "{text}" has no "=". Write it as --where "Column=value".')
+    known = {column.casefold() for column in columns}
+    sign = next((each for each in signs if text[: each.start()].strip().casefold() in known), signs[0])
+    return column_called(text[: sign.start()].strip(), columns), sign[1], text[sign.end() :].strip()

@@ -13,6 +13,8 @@ from core.experts.labels import topic_key
 
 WAIT_DAYS = 90
 LATER_DAYS = 30
+FOLLOW_UP_DAYS = 7
+NOTES_APART = " | "
 
 
 class Status(StrEnum):
@@ -28,14 +30,16 @@ class Status(StrEnum):
     KNOWS = "knows the topic"
     DOES_NOT_KNOW = "does not know the topic"
     NOTE = "note"
+    HANDED = "handed to"  # a colleague, who is named in the note
 
 
 THUMBS = (Status.KNOWS, Status.DOES_NOT_KNOW)
-STATUSES = tuple(status for status in Status if status not in (*THUMBS, Status.NOTE))
+STATUSES = tuple(status for status in Status if status not in (*THUMBS, Status.NOTE, Status.HANDED))
 YES = (Status.SAID_YES, Status.TURNED_UP)
 ANSWERS = (*YES, Status.SAID_NO)
 ASKED = (Status.CONTACTED, *ANSWERS, Status.NO_REPLY)
 _FINAL = (Status.NOT_A_FIT, *ANSWERS)  # on their own ask, these never run out
+_MOVE_NOBODY = (Status.NOTE, Status.HANDED, Status.SHORTLISTED)  # at a re-rank
 _PINNING = (Status.SHORTLISTED, Status.KNOWS)
 
 
@@ -98,7 +102,7 @@ class Decisions:
     def unapplied(self) -> int:
         """How many people have a decision, made or undone, that the next re-rank will take in."""
         changed = (decision for decision in self.log if decision.applied == decision.undone)
-        return len({each.person for each in changed if each.status not in (Status.NOTE, Status.SHORTLISTED)})
+        return len({decision.person for decision in changed if decision.status not in _MOVE_NOBODY})
 
     def on(self, ask: Ask) -> list[Decision]:
         return [decision for decision in self.standing if decision.ask == ask.id]
@@ -107,12 +111,32 @@ class Decisions:
         """One person's history across asks."""
         return [decision for decision in self.standing if decision.person == person]
 
+    @property
+    def last_made(self) -> str:
+        """When the latest decision was made, in ISO form."""
+        return self.log[-1].at.isoformat() if self.log else ""
+
+    def by_person(self, ask: Ask) -> dict[str, list[Decision]]:
+        histories = defaultdict(list)
+        for decision in self.on(ask):
+            histories[decision.person].append(decision)
+        return histories
+
+    def owners(self, ask: Ask) -> dict[str, str]:
+        """The colleague who is to contact each person, for those who have one."""
+        return {person: handed.note for person, handed in latest(self.on(ask), [Status.HANDED]).items()}
+
+    def is_due(self, last: Decision) -> bool:
+        """Whether someone with this status should be followed up: they have not answered, or "later" has come."""
+        days = {Status.CONTACTED: FOLLOW_UP_DAYS, Status.LATER: LATER_DAYS}.get(last.status)
+        return days is not None and not self._is_within(last, days)
+
     def across_asks(self, person: str) -> list[Decision]:
         """Where one person stands on each ask that they have a status on, the latest first."""
         by_ask = defaultdict(list)
         for decision in self.of(person):
             by_ask[decision.ask].append(decision)
-        return sorted((last for made in by_ask.values() for last in _statuses(made).values()), reverse=True)
+        return sorted((last for made in by_ask.values() for last in statuses_of(made).values()), reverse=True)
 
     def ask_name(self, decision: Decision) -> str:
         return self.asks[decision.ask].name if decision.ask in self.asks else "a deleted ask"
@@ -121,18 +145,18 @@ class Decisions:
         """Where each person stands on this ask today."""
         made = self.on(ask)
         barred = {each.person: self.barred[each.person] for each in made if each.person in self.barred}
-        return _statuses(made) | barred
+        return statuses_of(made) | barred
 
     def pinned(self, ask: Ask) -> dict[str, Decision]:
         """Who stays on the short list whatever their rank."""
         passed_over = self.passed_over(ask)
-        statuses = _statuses(self._in_force(ask)).items()
+        statuses = statuses_of(self._in_force(ask)).items()
         return {who: last for who, last in statuses if last.status == Status.SHORTLISTED and who not in passed_over}
 
     def passed_over(self, ask: Ask) -> set[str]:
         """Who was set aside or has answered on this ask, or was lately asked for anything and not shortlisted since."""
         here = self._in_force(ask)
-        statuses = _statuses(here)
+        statuses = statuses_of(here)
         passed = set()
         for person, last in statuses.items():
             is_postponed = last.status == Status.LATER and self._is_within(last, LATER_DAYS)
@@ -185,7 +209,7 @@ def latest(made: Iterable[Decision], among: Collection[Status]) -> dict[str, Dec
     return {decision.person: decision for decision in made if decision.status in among}
 
 
-def _statuses(made: Sequence[Decision]) -> dict[str, Decision]:
+def statuses_of(made: Sequence[Decision]) -> dict[str, Decision]:
     """A thumb stands in for a status that is missing, and a thumbs down takes back an earlier shortlisting."""
     statuses = latest(made, [status for status in STATUSES if status != Status.DO_NOT_CONTACT])
     for person, thumb in latest(made, THUMBS).items():

@@ -6,11 +6,13 @@ from enum import StrEnum
 import pandas as pd
 
 from core.asks.ask import Ask, Job
-from core.asks.outreach import standings
+from core.asks.outreach import EXPORTED, standings
 from core.asks.shortlist import ShortList
 from core.asks.workspace import Workspace
 from core.pool import IDENTIFIERS
 from core.ranking.export import export_table, particulars
+
+_DISTANCE_DECIMALS = 1
 
 
 class Whom(StrEnum):
@@ -30,17 +32,19 @@ def ranked(workspace: Workspace, short: ShortList, whom: Whom = Whom.SHORT_LIST)
     more = workspace.quick("particulars", workspace.sheet_key, lambda _: particulars(pool, signals))
     if short.ask.job == Job.VOLUNTEERS:
         more = workspace.past(short.ask).standing.join(more)
+    if short.eligibility.distance is not None:
+        distance = short.eligibility.distance.round(_DISTANCE_DECIMALS)
+        more = pd.DataFrame({"distance": distance}, signals.ids).join(more)
     if short.ask.name:
-        statuses = standings(workspace, [short.ask]).drop(columns="first_rank").reindex(more.index)
+        statuses = standings(workspace, [short.ask])[EXPORTED].reindex(more.index)
         more = more.join(statuses.assign(outreach_ask=short.ask.name))
     return export_table(short.ranking, whom.rows(short), pool, more)
 
 
 def statuses(workspace: Workspace, asks: Iterable[Ask]) -> pd.DataFrame:
     """Statuses, notes and contacts beside the user's own columns, for a CRM, less everyone who is barred."""
-    pool = workspace.everyone
-    table = standings(workspace, asks).drop(columns="first_rank")
-    table = table[table.index.isin(pool.people.index[~pool.barred])]
+    pool, table = workspace.addressable, standings(workspace, asks)
+    table = table.loc[table["reachable"], EXPORTED]
     who = pd.DataFrame({"person_id": pool.people.index, "name": pool.people["name"]})
     who.update(pool.own.filter(who.columns))
     own = pool.own.drop(columns=[*who, *table], errors="ignore")

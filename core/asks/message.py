@@ -1,7 +1,6 @@
 """The message to one person. It is drafted here, and never sent."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -15,15 +14,19 @@ _FOOTER = (
     "P.S. Your details came from {source}. If you would rather not hear from us, or want your details deleted, "
     "just reply and say so."
 )
+_LONGEST_LINK = 2000  # characters: beyond this, some mail programs cut the message short or do not open
+_LONGEST_SUBJECT = 120
 _OWN_LIST = "our own contact list"
 
 
 class Draft(NamedTuple):
-    """`link` opens it in a mail program, if the person has a usable address."""
+    """`link` opens it in a mail program, if the person has a usable address. One that `is_too_long` holds only the
+    address and the subject, and the message must be copied in."""
 
     subject: str
     body: str
     link: str | None
+    is_too_long: bool = False
 
 
 def draft(ask: Ask, pool: Pool, person: str, source: str = "") -> Draft:
@@ -31,14 +34,16 @@ def draft(ask: Ask, pool: Pool, person: str, source: str = "") -> Draft:
     name, email = pool.people.loc[person, ["name", "email"]].fillna("")
     source = source.strip() or held_on(pool, person)
     subject = fill(ask.message.subject, name, cause_of(ask), source)
-    body = fill(f"{ask.message.body.rstrip()}\n\n{_FOOTER}", name, cause_of(ask), source)
-    return Draft(subject, body, mail_link(email, subject, body))
+    body = fill(_with_footer(ask), name, cause_of(ask), source)
+    link = mail_link(email, subject, body)
+    if link and len(link) > _LONGEST_LINK:
+        return Draft(subject, body, mail_link(email, subject[:_LONGEST_SUBJECT], ""), is_too_long=True)
+    return Draft(subject, body, link)
 
 
-def reachable(pool: Pool, ids: Iterable[str]) -> list[str]:
-    """Those of these people who are on the list and may be contacted."""
-    open_to_contact = pool.people.index[~pool.barred]
-    return [person for person in ids if person in open_to_contact]
+def script(ask: Ask) -> str:
+    """The message for nobody in particular, to say on the phone."""
+    return fill(_with_footer(ask), "…", cause_of(ask), _OWN_LIST)
 
 
 def cause_of(ask: Ask) -> str:
@@ -88,6 +93,10 @@ def mail_link(email: str, subject: str, body: str) -> str | None:
     subject = quote(" ".join(subject.split()), safe="")
     body = quote("\r\n".join(body.splitlines()), safe="")
     return f"mailto:{quote(email, safe='@')}?subject={subject}&body={body}"
+
+
+def _with_footer(ask: Ask) -> str:
+    return f"{ask.message.body.rstrip()}\n\n{_FOOTER}"
 
 
 def _first_name(name: str) -> str:

@@ -1,6 +1,5 @@
 """What came of asking: how far an ask has got, who stands where, and how often people say yes."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -8,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 from core.asks.ask import Ask
-from core.asks.decisions import ANSWERS, ASKED, YES, Decisions, Status, latest
+from core.asks.decisions import ANSWERS, ASKED, NOTES_APART, YES, Decisions, Status, latest
 from core.asks.workspace import Workspace
 from core.errors import InputError
 
 TIERS = {"Ranks 1–10": 10, "Ranks 11–40": 40, "Ranks 41–100": 100, "Below rank 100": np.inf}
 RANDOM, UNRANKED = "Picked at random", "Not ranked"
 _NEXT_SHOWN = 3
-_COLUMNS = ("person_id", "outreach_ask", "outreach_status", "outreach_note", "outreach_date", "first_rank")
+EXPORTED = ["outreach_ask", "outreach_status", "outreach_note", "outreach_date", "outreach_owner"]
 
 
 class Tally(NamedTuple):
@@ -54,26 +53,29 @@ def next_to_try(workspace: Workspace, ask: Ask) -> pd.Series:
 
 
 def standings(workspace: Workspace, asks: Iterable[Ask]) -> pd.DataFrame:
-    """A row for each ask and each person with a status or note on it, under the export's names for the columns.
+    """A row for each ask and each person with a status or note on it. The `EXPORTED` columns have the export's names.
 
-    `first_rank` is the rank at the first decision, before the person's own answer could move it.
+    `first_rank` is the rank at the first decision, before the person's own answer could move it. `reachable` people
+    are on the list and open to the ask's channel, and those who are `due` should be followed up.
     """
-    decisions, everyone = workspace.decisions, workspace.everyone
+    decisions, listed = workspace.decisions, workspace.everyone.people.index
     rows = []
     for ask in asks:
-        made, statuses = decisions.on(ask), decisions.statuses(ask)
-        ranks = _first_ranks(ask, decisions)
-        notes = defaultdict(list)
-        for decision in made:
-            if decision.note:
-                notes[decision.person].append(decision.note)
-        for person in sorted(statuses.keys() | notes.keys()):
-            last = statuses.get(person)
-            status, date = (str(last.status), last.date) if last else (None, None)
-            rows.append((person, ask.name, status, " | ".join(notes[person]) or None, date, ranks.get(person)))
-    table = pd.DataFrame(rows, columns=_COLUMNS).astype(dict.fromkeys(_COLUMNS, "str") | {"first_rank": float})
-    table.loc[table["person_id"].isin(everyone.people.index[everyone.barred]), "outreach_status"] = "do not contact"
-    return table.set_index("person_id")
+        statuses, owners, ranks = decisions.statuses(ask), decisions.owners(ask), _first_ranks(ask, decisions)
+        histories = decisions.by_person(ask)
+        reachable = set(workspace.reachable(ask, histories))
+        for person, made in sorted(histories.items()):
+            row = {"person_id": person, "outreach_ask": ask.name, "outreach_owner": owners.get(person)}
+            notes = (each.note for each in made if each.note and each.status != Status.HANDED)
+            row["outreach_note"] = NOTES_APART.join(notes) or None
+            if last := statuses.get(person):
+                row |= {"outreach_status": str(last.status), "outreach_date": last.date}
+            if person in listed and person not in reachable:
+                row["outreach_status"] = str(Status.DO_NOT_CONTACT)
+            is_due = person in reachable and last is not None and decisions.is_due(last) and not ask.closed
+            rows.append({**row, "first_rank": ranks.get(person), "reachable": person in reachable, "due": is_due})
+    types = dict.fromkeys(["person_id", *EXPORTED], "str") | {"first_rank": "float", "reachable": "bool", "due": "bool"}
+    return pd.DataFrame(rows, columns=list(types)).astype(types).set_index("person_id")
 
 
 def rates(ask: Ask, decisions: Decisions) -> pd.DataFrame:

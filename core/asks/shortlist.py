@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
-from core.asks import conditions
 from core.asks.ask import USUAL_COUNT, Ask, Job
 from core.asks.decisions import Decision, Decisions, Status
-from core.pool import Pool
+from core.asks.eligibility import Eligibility
+from core.asks.panels import giving_way
 from core.ranking import Ranking, shortlist
 from core.volunteers.cause import NOBODY
 from core.wording import counted
@@ -38,6 +39,18 @@ class Places(NamedTuple):
         return cls(*(ids.isin(group) for group in groups))
 
 
+class Setting(NamedTuple):
+    """All but the ranking that shapes a short list. `usual_score` is the method's own threshold, if it has one, and
+    `groups` is people by the groups from each of which a panel takes one."""
+
+    barred: np.ndarray
+    organisation: np.ndarray
+    places: Places
+    eligibility: Eligibility
+    groups: sp.csr_array | None
+    usual_score: float | None
+
+
 @dataclass(frozen=True, eq=False)
 class ShortList:
     """Masks are over everyone, in the order of the ranking's arrays.
@@ -45,7 +58,8 @@ class ShortList:
     Attributes:
         rows: The candidates by id, best first, with `row`, `rank`, `score`, `tier` and `selected`.
         count: How many people were wanted, unless a `lowest_score` ends the list.
-        passes: Who passes the ask's filter. Of them, the `eligible` are not hidden as organisations.
+        eligible: Who passes the ask's filter, and is not hidden as an organisation.
+        gave_way: For a panel, the row of whoever each person gave way to.
     """
 
     ask: Ask
@@ -54,26 +68,46 @@ class ShortList:
     count: int | None
     lowest_score: float | None
     places: Places
-    passes: np.ndarray
+    eligibility: Eligibility
     eligible: np.ndarray
+    gave_way: dict[int, int]
 
     @classmethod
-    def of(
-        cls, ask: Ask, ranking: Ranking, pool: Pool, organisation: np.ndarray, places: Places, usual_score: float | None
-    ) -> "ShortList":
-        """`ranking.known` is who the user's list has labelled. `usual_score` is the method's own threshold, if any."""
-        count, lowest_score = _ending(ask, usual_score)
-        ranking = replace(ranking, known=ranking.known | places.answered, left_out=pool.barred)
-        passes = conditions.passing(ask.conditions, pool.own)
-        eligible = passes & (~organisation | ask.include_organisations)
+    def of(cls, ask: Ask, ranking: Ranking, setting: Setting) -> "ShortList":
+        """`ranking.known` is who the user's list has labelled."""
+        places, eligibility = setting.places, setting.eligibility
+        count, lowest_score = _ending(ask, setting.usual_score)
+        ranking = replace(ranking, known=ranking.known | places.answered, left_out=setting.barred)
+        eligible = eligibility.passes & (~setting.organisation | ask.include_organisations)
         pinned = places.pinned | (places.drawn & eligible)
-        rows = shortlist(ranking, count, lowest_score, ask.include_known, eligible & ~places.passed_over, pinned)
-        return cls(ask, ranking, rows, count, lowest_score, places, passes, eligible)
+        allowed = eligible & ~places.passed_over
+        gave_way = {}
+        if setting.groups is not None:
+            everyone = shortlist(ranking, None, lowest_score, ask.include_known, allowed, pinned)
+            qualified = everyone.loc[everyone["selected"], "row"].to_numpy()
+            gave_way = giving_way(setting.groups, qualified[pinned[qualified]], qualified[~pinned[qualified]], count)
+            allowed[list(gave_way)] = False
+        rows = shortlist(ranking, count, lowest_score, ask.include_known, allowed, pinned)
+        return cls(ask, ranking, rows, count, lowest_score, places, eligibility, eligible, gave_way)
+
+    @property
+    def passes(self) -> np.ndarray:
+        return self.eligibility.passes
 
     @cached_property
     def chosen(self) -> pd.DataFrame:
         """The rows of the short list itself."""
         return self.rows[self.rows["selected"]]
+
+    @cached_property
+    def qualified(self) -> pd.DataFrame:
+        """The rows of those who could be selected, if there were places for all."""
+        could_be = self.eligible & ~self.places.passed_over & self.ranking.matching & self.ranking.has_evidence
+        return self.rows[could_be[self.rows["row"]]]
+
+    def allotted(self, rows: np.ndarray) -> "ShortList":
+        """With just these people selected, once they have been shared out among briefs."""
+        return replace(self, rows=self.rows.assign(selected=np.isin(self.rows["row"], rows)), gave_way={})
 
     @cached_property
     def passing(self) -> pd.DataFrame:
@@ -91,7 +125,7 @@ class ShortList:
     @property
     def notes(self) -> list[str]:
         """What the user should know about the ranking, in plain sentences."""
-        notes = list(self.ranking.notes)
+        notes = [*self.ranking.notes, *self.eligibility.notes]
         if (
             self.ask.job == Job.VOLUNTEERS
             and self.ask.topic
@@ -126,8 +160,10 @@ class ShortList:
 
     def mark(self, row: int, last: Decision | None) -> str:
         """What to say beside someone's name, given their status: that, or why they stay whatever their rank."""
-        if last is None or last.status != Status.SHORTLISTED:
-            return last.status if last else ""
+        if last is None:
+            return "gave way" if row in self.gave_way else ""
+        if last.status != Status.SHORTLISTED:
+            return last.status
         if self.places.drawn[row]:
             return "picked at random"
         return "pinned" if self.passes[row] else "pinned, outside filter"
@@ -144,12 +180,13 @@ class ShortList:
         is_candidate[self.rows["row"]] = True
         subject = "cause" if self.ask.job == Job.VOLUNTEERS else "topic"
         return {
-            "outside the filter": ~self.passes,
+            **self.eligibility.obstacles,
             "already labelled": ~is_candidate,
             "with no evidence yet": ~self.ranking.has_evidence,
             f"with no sign of the {subject}": ~self.ranking.matching,
             "hidden as organisations or bots": ~self.eligible,
             "asked lately or set aside": self.places.passed_over,
+            "who gave way to another of their group": np.isin(np.arange(len(is_candidate)), list(self.gave_way)),
         }
 
 

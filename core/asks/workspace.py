@@ -1,21 +1,26 @@
 """The stages from a pool to an ask's short list, each computed once for the same input."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial, reduce
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from core import experts, volunteers
+from core.asks import channels
 from core.asks.ask import Ask, Job, Method
 from core.asks.briefs import Brief, as_briefs
+from core.asks.channels import Channel
 from core.asks.decisions import Decisions
+from core.asks.eligibility import Facts
 from core.asks.past import STANDING, Past, TurnUp, turn_ups
-from core.asks.shortlist import Places, ShortList
+from core.asks.shortlist import Places, Setting, ShortList
 from core.asks.teaching import not_experts, taught
 from core.cache import Cache, digest
+from core.experts.labels import topic_key
 from core.pool import NETWORKS, Pool
 from core.progress import Progress, Reporter, quiet, reporting_to
 from core.ranking import Ranking
@@ -39,6 +44,7 @@ class Workspace:
         stored: The pool as the user's files have it.
         evidence_key: A digest of all of `stored` but its labels, and `sheet_key` one of its rows of people.
         paper: The choices within the first paper's method, for asks that use it.
+        channel: That of the asks that it ranks for. Whoever closed that channel is not in its `pool`.
         aside: A name under which results are kept apart, so that testing a ranking does not push the real one out.
         head_start: As in `volunteers.Settings`.
     """
@@ -50,13 +56,16 @@ class Workspace:
     sheet_key: str = ""
     reporter: Reporter = field(default=reporting_to(quiet))
     paper: PaperSettings = field(default_factory=PaperSettings)
+    channel: Channel = Channel.EMAIL
     aside: str = ""
     head_start: bool = True
 
     @classmethod
-    def unsaved(cls, pool: Pool, signals: Signals, progress: Progress = quiet) -> "Workspace":
-        """For a pool that is in no project, and the signals of its people who may be contacted."""
-        workspace = cls(pool, reporter=reporting_to(progress))
+    def unsaved(
+        cls, pool: Pool, signals: Signals, progress: Progress = quiet, channel: Channel = Channel.EMAIL
+    ) -> "Workspace":
+        """For a pool that is in no project, and the signals of its people who are open to the channel."""
+        workspace = cls(pool, reporter=reporting_to(progress), channel=channel)
         workspace.slow("signals", (), lambda _: signals)
         return workspace
 
@@ -68,8 +77,20 @@ class Workspace:
         return self.quick("everyone", self.labels_key, lambda _: taught(self.stored, self.decisions))
 
     @property
+    def addressable(self) -> Pool:
+        """The same without the numbers and addresses that their owners have closed."""
+        return self.quick("addressable", self.labels_key, lambda _: channels.without_closed(self.everyone))
+
+    def reachable(self, ask: Ask, ids: Iterable[str]) -> list[str]:
+        """Those of these people who are on the list and open to the ask's channel."""
+        pool, ids = self.everyone, list(ids)
+        rows = pool.people.index.get_indexer(ids)
+        is_open = np.append(~channels.closed(pool, ask.channel), False)[rows]
+        return list(compress(ids, is_open))
+
+    @property
     def pool(self) -> Pool:
-        """The same in the order of the signals, which leave out whomever the user's files bar."""
+        """The same in the order of the signals, which leave out whomever the user's files bar from the channel."""
         return self.quick("pool", self.labels_key, lambda _: taught(self._contactable, self.decisions))
 
     @property
@@ -109,13 +130,15 @@ class Workspace:
             return signals
         return self.quick("dated signals", (signals, past), lambda _: as_of(signals, past.rows, past.date))
 
-    def columns(self, ask: Ask) -> pd.DataFrame:
-        """What the ask's conditions can test, by id: the user's own columns and, with history, `standing`."""
-        own, past = self._contactable.own, self.past(ask)
-        if past.rows.empty:
-            return own
-        theirs = own.rename(columns={STANDING: f"{STANDING} (yours)"})
-        return self.quick("columns", past, lambda _: theirs.join(past.standing))
+    def facts(self, ask: Ask) -> Facts:
+        """What the ask's filter can test. Its columns are the user's own and, with history, `standing`."""
+        pool, past, signals = self._contactable, self.past(ask), self.signals()
+
+        def gather(_: Progress) -> Facts:
+            theirs = pool.own if past.rows.empty else pool.own.rename(columns={STANDING: f"{STANDING} (yours)"})
+            return Facts(pool, theirs.join(past.standing), signals.knows)
+
+        return self.quick("facts", past, gather)
 
     def searchable(self, ask: Ask) -> Signals:
         """The signals, with their texts encoded. A text's vector outlives imports, and goes with any erasure."""
@@ -196,21 +219,27 @@ class Workspace:
         with self.reporter() as progress:
             rankings = experts.rank_topics(signals, self.expert_labels(), names, _expert_settings(ask), progress, texts)
             for ranking in rankings:
-                yield self._cut(replace(ask, about=ranking.topic or ""), ranking)
+                topic = ranking.topic or ""
+                authors = briefs.get(topic_key(topic), Brief(topic)).author_names
+                on_the_list = filter(self.facts(ask).called, authors)
+                yield self._cut(replace(ask, about=topic, without=(*ask.without, *on_the_list)), ranking)
 
-    # Caching. Every key also holds the evidence's.
+    # Caching
 
     def slow(self, name: str, key: object, compute: Callable[[Progress], T]) -> T:
         """A value that is worth keeping on the disk. `key` is text, numbers, or tuples and dataclasses of them."""
-        return self.cache.kept(self.aside + name, (self.evidence_key, key), partial(self._reported, compute))
+        return self.cache.kept(self.aside + name, self._key(key), partial(self._reported, compute))
 
     def has_kept(self, name: str, key: object) -> bool:
         """Whether `slow` would answer at once."""
-        return self.cache.has(self.aside + name, (self.evidence_key, key))
+        return self.cache.has(self.aside + name, self._key(key))
 
     def quick(self, name: str, key: object, compute: Callable[[Progress], T]) -> T:
         """A value that is kept until the next one of its name."""
-        return self.cache.latest(self.aside + name, (self.evidence_key, key), partial(self._reported, compute))
+        return self.cache.latest(self.aside + name, self._key(key), partial(self._reported, compute))
+
+    def _key(self, key: object) -> object:
+        return self.evidence_key, self.channel, key
 
     def _reported(self, compute: Callable[[Progress], T]) -> T:
         with self.reporter() as progress:
@@ -218,7 +247,7 @@ class Workspace:
 
     @property
     def _contactable(self) -> Pool:
-        return self.quick("contactable", self.sheet_key, lambda _: self.stored.contactable())
+        return self.quick("contactable", self.sheet_key, lambda _: channels.open_to(self.stored, self.channel))
 
     @property
     def _turn_ups(self) -> tuple[TurnUp, ...]:
@@ -234,12 +263,21 @@ class Workspace:
         return self.quick(f"match {wanted.name}", (signals, ask.topic, ask.struck, ask.added, barred.tobytes()), find)
 
     def _cut(self, ask: Ask, ranking: Ranking) -> ShortList:
-        signals = self.signals()
-        places = self.quick("places", (ask.id, self.decisions), lambda _: Places.of(ask, self.decisions, signals.ids))
-        ranking = replace(ranking, known=self._labelled_for_good(ask))
-        usual_score = self.fit(ask).gamma if ask.job == Job.VOLUNTEERS else None
-        pool = replace(self.pool, own=self.columns(ask))
-        return ShortList.of(ask, ranking, pool, signals.organisation, places, usual_score)
+        if ask.channel != self.channel:
+            raise ValueError(f"An ask by {ask.channel} needs a workspace for that channel.")
+        signals, facts = self.signals(), self.facts(ask)
+        filtering = facts, ask.conditions, ask.near, ask.without, ask.colleagues_by
+        setting = Setting(
+            barred=self.pool.barred,
+            organisation=signals.organisation,
+            places=self.quick(
+                "places", (ask.id, self.decisions), lambda _: Places.of(ask, self.decisions, signals.ids)
+            ),
+            eligibility=self.quick("eligibility", filtering, lambda _: facts.eligibility(ask)),
+            groups=facts.groups(ask.one_per) if ask.one_per else None,
+            usual_score=self.fit(ask).gamma if ask.job == Job.VOLUNTEERS else None,
+        )
+        return ShortList.of(ask, replace(ranking, known=self._labelled_for_good(ask)), setting)
 
     def _labelled_for_good(self, ask: Ask) -> np.ndarray:
         """Whom the list labels, or a thumbs down rules out. An answer to another ask only starts a wait."""

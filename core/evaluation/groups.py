@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from core.errors import InputError
 from core.evaluation.findings import Finding
 from core.pool import Pool
 
@@ -11,14 +10,6 @@ TOO_FEW = "Too few to tell"
 _BLANK, _OTHERS = "(blank)", "(smaller groups)"
 _FEWEST_PEOPLE, _FEWEST_EXPECTED = 30, 5
 _SMALLEST_NAMED, _MOST_GROUPS = 5, 20  # a smaller group's name might be a person's
-
-
-def column_named(pool: Pool, name: str) -> str:
-    """One of the user's columns, whatever its letter case."""
-    found = [column for column in pool.own if column.casefold() == name.strip().casefold()]
-    if not found:
-        raise InputError(f'There is no column "{name}" to group by. The columns are: {", ".join(pool.own.columns)}.')
-    return name if name in found else found[0]
 
 
 def group_rates(pool: Pool, selected: pd.Series, column: str) -> Finding:

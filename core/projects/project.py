@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from core.asks import Ask, Job, Workspace
+from core.asks import Ask, Job, ShortList, Workspace
+from core.asks.channels import Channel
 from core.cache import Cache, Latest, digest
 from core.projects import asks, records
 from core.projects.asks import AskStore
@@ -34,13 +35,19 @@ class Project:
     def cache(self) -> Cache:
         return self._cache(records.facts(self.folder))
 
-    def workspace(self) -> Workspace:
+    def workspace(self, channel: Channel = Channel.EMAIL) -> Workspace:
         """The people and decisions as they are now."""
         with records.transaction(self.folder) as db:
             facts = records.values(db, "facts")
             pool, decisions = self.people.read(db), self.decisions.read(db)
         sheet_key = digest(facts["tables"], facts["choices"])
-        return Workspace(pool, decisions, self._cache(facts), facts["evidence_key"], sheet_key)
+        return Workspace(pool, decisions, self._cache(facts), facts["evidence_key"], sheet_key, channel=channel)
+
+    def shortlist(self, ask: Ask) -> tuple[Workspace, ShortList]:
+        """The ask's short list with everything as it is now, the ask too, and the workspace that made it."""
+        ask = self.asks.current(ask)
+        workspace = self.workspace(ask.channel)
+        return workspace, workspace.shortlist(ask)
 
     def ask_in_hand(self, job: Job | None = None, ask_id: str | None = None) -> Ask:
         """The ask with this id, or else the open one that was last used, or else a new one that is not yet saved."""

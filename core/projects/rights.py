@@ -13,6 +13,8 @@ import msgspec
 import pandas as pd
 
 from core.asks import Condition
+from core.asks.conditions import Test
+from core.asks.values import Values
 from core.pool import Pool, contact, identity
 from core.projects import asks, collecting, erasure, home, marks, records, settings, steps
 from core.projects.erasure import ERASED, Traces
@@ -123,13 +125,13 @@ def _blank_conditions(db: sqlite3.Connection, pool: Pool, person: str) -> None:
     is_them = pool.own.index == person
 
     def blanked(condition: Condition) -> Condition:
-        def singles_out(**wanted: Any) -> bool:
-            passes = replace(condition, **wanted).holds(pool.own[condition.column])
-            return bool(passes.any() and not passes[~is_them].any())
+        cells = Values(pool.own[condition.column])
 
-        values = tuple(ERASED if singles_out(values=(value,)) else value for value in condition.values)
-        contains = ERASED if condition.contains and singles_out(values=()) else condition.contains
-        return replace(condition, values=values, contains=contains)
+        def singles_out(value: str) -> bool:
+            meant = cells.containing(value) if condition.test == Test.CONTAINS else cells.among([value])
+            return bool(meant.any() and not meant[~is_them].any())
+
+        return replace(condition, values=tuple(ERASED if singles_out(value) else value for value in condition.values))
 
     for ask in asks.read(db).values():
         conditions = tuple(blanked(each) if each.column in pool.own else each for each in ask.conditions)

@@ -1,7 +1,7 @@
 """The ranked list as a spreadsheet, in which people's text stays text."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -78,8 +78,13 @@ def csv_pieces(tables: Iterable[pd.DataFrame]) -> Iterator[bytes]:
         yield b"\r\n".join([*lines.cast(pa.binary()).to_pylist(), b""])
 
 
-def to_xlsx(table: pd.DataFrame) -> bytes:
-    """One sheet, in which every text is a text cell: never a formula, link or number."""
+def to_xlsx(
+    table: pd.DataFrame, choices: Mapping[str, Sequence[str]] | None = None, hidden: Sequence[str] = ()
+) -> bytes:
+    """One sheet, in which every text is a text cell: never a formula, link or number.
+
+    `choices` gives some columns a drop-down list, and the `hidden` columns are out of sight.
+    """
     file = io.BytesIO()
     with pd.ExcelWriter(file, engine="xlsxwriter", engine_kwargs={"options": {"in_memory": True}}) as writer:
         sheet = writer.book.add_worksheet("Who to ask")
@@ -87,6 +92,11 @@ def to_xlsx(table: pd.DataFrame) -> bytes:
         table.to_excel(writer, sheet_name=sheet.name, index=False, freeze_panes=(1, 0))
         sheet.set_row(0, None, writer.book.add_format({"bold": True}))
         sheet.autofit(420)
+        for name, options in (choices or {}).items():
+            column = table.columns.get_loc(name)
+            sheet.data_validation(1, column, len(table), column, {"validate": "list", "source": list(options)})
+        for column in map(table.columns.get_loc, hidden):
+            sheet.set_column(column, column, options={"hidden": True})
     return file.getvalue()
 
 

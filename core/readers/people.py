@@ -55,7 +55,8 @@ def _without_results(frame: pd.DataFrame, report: Report) -> pd.DataFrame:
     ours = {"rank", "score", "selected", "baseline", "why"}
     ours |= {header for header in headers[:cut] if re.fullmatch("topic|tier|matches_cause|from_.+", header)}
     ours |= {*FACTORS, "social_pressure"} if "social_pressure" in headers[:cut] or "topic" not in frame else set()
-    ours |= set(takewhile(re.compile("flagged|outreach_(status|note|date)").fullmatch, headers[cut + 1 :]))
+    ours |= set(takewhile(re.compile("standing|distance|flagged").fullmatch, headers[cut + 1 :]))
+    ours |= {header for header in headers[cut:] if re.fullmatch("outreach_(ask|status|note|date|owner)", header)}
     report.note("this is an earlier export, so its ranks, scores and reasons are left behind")
     frame = frame.drop(columns=list(ours), errors="ignore")
     frame = frame.apply(undefused)

@@ -77,7 +77,7 @@ def is_sample() -> bool:
 
 def workspace() -> Workspace:
     """The open project's people and decisions as they are now. Its slow stages show their steps on the page."""
-    return replace(project().workspace(), reporter=_reporter)
+    return replace(project().workspace(ask().channel), reporter=_reporter)
 
 
 def ask() -> Ask:

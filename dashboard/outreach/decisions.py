@@ -69,9 +69,11 @@ def undo_button(ask: Ask) -> None:
     project, workspace = state.project(), state.workspace()
     if made := workspace.decisions.on(ask):
         last = [decision for decision in made if decision.batch == made[-1].batch]
-        whom = workspace.names([last[0].person]).iloc[0] if len(last) == 1 else people(len(last))
+        ids, kinds = list({each.person for each in last}), {each.status for each in last}
+        whom = workspace.names(ids).iloc[0] if len(ids) == 1 else people(len(ids))
+        what = f"“{last[0].status}”" if len(kinds) == 1 and Status.HANDED not in kinds else "what was last recorded"
         undo = act(project.decisions.undo, [decision.id for decision in last])
-        label = plain(f"Undo “{last[0].status}” for {whom}")
+        label = plain(f"Undo {what} for {whom}")
         st.button(label, f"undo-last-{last[0].batch}", type="tertiary", icon=":material/undo:", on_click=undo)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import streamlit as st
 
 from core.asks import Ask, Status, Workspace, message
@@ -28,7 +29,7 @@ def show(workspace: Workspace, ask: Ask, ids: list[str]) -> None:
             placeholder="Leave blank to name what you hold on each person",
         )
     with preview:
-        if reachable := message.reachable(workspace.everyone, ids):
+        if reachable := workspace.reachable(ask, ids):
             _draft(workspace, ask, reachable, source)
         else:
             st.info("Nobody here can be written to: they are marked do not contact, or have left the list.")
@@ -53,12 +54,14 @@ def _draft(workspace: Workspace, ask: Ask, ids: list[str], source: str) -> None:
     names = workspace.names(ids)
     person = st.selectbox("To", ids, format_func=lambda each: with_id(names[each], each), key=key)
 
-    draft = message.draft(ask, workspace.everyone, person, source)
+    draft = message.draft(ask, workspace.addressable, person, source)
+    if pd.notna(phone := workspace.addressable.people.at[person, "phone"]):
+        st.text(f"Phone: {phone}")
     st.code(draft.body, language=None, wrap_lines=True)
     with st.container(horizontal=True):
         if draft.link:
             st.link_button("Open in my mail program", draft.link, icon=":material/mail:")
-        for network, profile in message.profiles(workspace.everyone, person).items():
+        for network, profile in message.profiles(workspace.addressable, person).items():
             st.link_button(f"Open their {network_name(network)} profile", profile, icon=":material/open_in_new:")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
@@ -73,8 +76,10 @@ def _draft(workspace: Workspace, ask: Ask, ids: list[str], source: str) -> None:
             st.button("Next person", icon=":material/arrow_forward:", on_click=st.session_state.update, args=[move_on])
         if person in statuses:
             st.badge(statuses[person].capitalize(), color="gray")
-    no_email = "" if draft.link else "There is no usable email address for this person. "
-    st.caption(f"{no_email}To copy the message, use the button in its corner. Who to Ask never sends anything.")
+    caveat = "" if draft.link else "There is no email address that may be used for this person. "
+    if draft.is_too_long:
+        caveat = "This message is too long to hand to a mail program, which opens with the subject alone. "
+    st.caption(f"{caveat}To copy the message, use the button in its corner. Who to Ask never sends anything.")
 
 
 def with_id(name: str, person: str) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from core.asks import Ask, Workspace, exports
+from core.asks import Ask, Workspace, exports, sharing
 from core.asks.briefs import Brief, read_briefs
 from core.projects import Project
 from core.ranking.export import to_csv, to_xlsx
@@ -16,11 +16,10 @@ from core.signals.encoder import load_encoder
 from core.wording import counted, shortened
 from dashboard.frame import state
 from dashboard.frame.text import plain
-from dashboard.frame.widgets import bound, type_over
+from dashboard.frame.widgets import ask_field, bound, type_over
 
 _TURN = "briefs-turn"
 _SHOWN = {"topic": "Topic", "rank": "Rank", "name": "Name", "score": "Score", "why": "Why"}
-_TOPICS_NAMED = 5
 
 
 def menu() -> File | None:
@@ -39,23 +38,22 @@ def show(workspace: Workspace, ask: Ask, file: File) -> None:
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.button("Back to one topic", icon=":material/arrow_back:", on_click=_put_away)
     briefs = tuple(read_briefs(file))
-    table = workspace.quick(
+    table, coverage = workspace.quick(
         "briefs", (ask, briefs, workspace.decisions, workspace.labels_key), lambda _: _table(workspace, ask, briefs)
     )
     with row:
         choose = partial(st.selectbox, options=briefs, index=None, format_func=lambda brief: shortened(brief.topic))
         label = "Work on one, to decide and write to people"
         bound(choose, label, "brief", None, partial(_open, project, ask), placeholder="Choose", width=340)
+        limit = partial(st.number_input, min_value=1, value=None, placeholder="No limit", width=170)
+        ask_field(limit, "Most briefs a person", ask, "most_per_person")
         for title, ending, write in (("Excel", "xlsx", to_xlsx), ("CSV", "csv", to_csv)):
             make = partial(_file, project, ask, briefs, write)
             name = f"who-to-ask-briefs.{ending}"
             st.download_button(f"All as {title}", make, name, on_click="ignore", icon=":material/download:")
 
-    answered = set(table["topic"])
     lines = [f"The short lists for {counted(len(briefs), 'brief')}. The file is not kept.", *load_encoder().notes]
-    if empty := [f"“{shortened(brief.topic)}”" for brief in briefs if brief.topic not in answered]:
-        more = f" and {len(empty) - _TOPICS_NAMED:,} more" if len(empty) > _TOPICS_NAMED else ""
-        lines.append(f"Nobody qualifies for {', '.join(empty[:_TOPICS_NAMED])}{more}.")
+    lines += coverage.notes
     st.caption(plain(" ".join(lines)))
     shown = table.assign(name=workspace.names(table["person_id"].tolist()).to_numpy())[list(_SHOWN)]
     st.dataframe(
@@ -72,19 +70,24 @@ def show(workspace: Workspace, ask: Ask, file: File) -> None:
     )
 
 
-def _table(workspace: Workspace, ask: Ask, briefs: tuple[Brief, ...]) -> pd.DataFrame:
-    shorts = workspace.shortlists(replace(ask, id="", name=""), briefs)
-    return pd.concat([exports.ranked(workspace, short) for short in shorts], ignore_index=True)
+def _table(workspace: Workspace, ask: Ask, briefs: tuple[Brief, ...]) -> tuple[pd.DataFrame, sharing.Coverage]:
+    coverage = sharing.Coverage()
+    shorts = coverage.noting(sharing.shortlists(workspace, replace(ask, id="", name=""), briefs))
+    return pd.concat([exports.ranked(workspace, short) for short in shorts], ignore_index=True), coverage
 
 
 def _file(project: Project, ask: Ask, briefs: tuple[Brief, ...], write: Callable[[pd.DataFrame], bytes]) -> bytes:
-    return write(_table(project.workspace(), project.asks.current(ask), briefs))
+    ask = project.asks.current(ask)
+    table, _ = _table(project.workspace(ask.channel), ask, briefs)
+    return write(table)
 
 
 def _open(project: Project, ask: Ask, brief: Brief) -> None:
     type_over(project, ask, brief.text or brief.topic)
     if brief.text and not state.ask().named:
         state.open_ask(project.asks.change(state.ask(), name=brief.topic, named=True))
+    if brief.author_names:
+        state.open_ask(project.asks.change(state.ask(), without=tuple(brief.author_names)))
     _put_away()
 
 

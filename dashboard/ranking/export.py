@@ -30,5 +30,4 @@ def menu(short: ShortList) -> None:
 
 
 def _file(project: Project, ask: Ask, whom: Whom, write: Callable[[pd.DataFrame], bytes]) -> bytes:
-    workspace = project.workspace()
-    return write(exports.ranked(workspace, workspace.shortlist(project.asks.current(ask)), whom))
+    return write(exports.ranked(*project.shortlist(ask), whom))

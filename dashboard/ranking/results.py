@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from dashboard.figures import charts
 from dashboard.frame.text import plain
 from dashboard.frame.widgets import people, some_names
 from dashboard.outreach import decisions, progress
-from dashboard.ranking import card, export, moves, table
+from dashboard.ranking import card, export, filters, moves, table
 
 _PAGE, _BARS = 50, 15
 _NAMED_UNRANKED, _NAMED_TICKED = 4, 12
@@ -43,6 +44,7 @@ def show(
     """`titles` name the ranking's parts, `tabs` are the page's own, and `about` adds to the card of a row."""
     ranking = workspace.quick("explaining once", short, lambda _: _explaining_once(short.ranking))
     moved = moves.follow(short)
+    filters.chips(workspace, short)
     views = {
         "Short list": lambda: _browse(workspace, short, ranking, short.chosen, moved.joined),
         "Everyone": lambda: _browse(workspace, short, ranking, _everyone(short), moved.joined),
@@ -129,8 +131,22 @@ def _browse(workspace: Workspace, short: ShortList, ranking: Ranking, rows: pd.D
     rows = rows.iloc[(page - 1) * _PAGE : page * _PAGE]
     why = reasons_for(ranking, rows, workspace.pool)
     names = _marked_names(workspace, short, rows, joined)
+    columns = {"Rank": rows["rank"], "Name": names, "Score": rows["score"], **_own_columns(workspace, short, rows)}
     with place:
-        table.show(pd.DataFrame({"Rank": rows["rank"], "Name": names, "Score": rows["score"], "Why": why}), short.ask)
+        table.show(pd.DataFrame({**columns, "Why": why}), short.ask)
+
+
+def _own_columns(workspace: Workspace, short: ShortList, rows: pd.DataFrame) -> dict[str, Any]:
+    """The distance, if there is one, and the columns that the user chose to see."""
+    ask, own = short.ask, workspace.facts(short.ask).columns
+    columns: dict[str, Any] = {}
+    if ask.near and short.eligibility.distance is not None:
+        columns[str(ask.near.unit)] = short.eligibility.distance[rows["row"]].round(1)
+    for column in ask.shown_columns:
+        if column in own:
+            is_taken = column in ("Rank", "Name", "Score", "Why", *columns)
+            columns[f"{column} (yours)" if is_taken else column] = own.loc[rows.index, column]
+    return columns
 
 
 def _marked_names(workspace: Workspace, short: ShortList, rows: pd.DataFrame, joined: pd.Index) -> list[str]:

@@ -87,8 +87,7 @@ def studies_tab(workspace: Workspace, job: Job) -> None:
 
 def report_file(project: Project, ask: Ask) -> bytes:
     """Made at the click, from the project as it is then."""
-    workspace = project.workspace()
-    short = workspace.shortlist(project.asks.current(ask))
+    workspace, short = project.shortlist(ask)
     answer, names = accuracy.answer(workspace, short), project.settings.current().report_names
     who = accuracy.who(workspace, short.rows["selected"], group_columns(project, workspace), names)
     studies = accuracy.studies(workspace, ask.job) if accuracy.has_studies(workspace, ask.job) else []

@@ -7,45 +7,54 @@ import streamlit as st
 
 from core.asks import Ask, Status, Workspace, exports, outreach
 from core.asks.decisions import STATUSES
-from core.asks.message import profiles, reachable
+from core.asks.message import profiles
+from core.asks.team import mail_merge
 from core.cache import digest
 from core.ranking.export import to_csv, to_xlsx
 from dashboard.frame import state
 from dashboard.frame.text import plain
 from dashboard.frame.widgets import setting, title
-from dashboard.outreach import decisions, message, person, progress, rates
+from dashboard.outreach import decisions, message, person, progress, rates, team
 
 NOTE_ONLY = "note only"
 MOST_WAIT_DAYS = 3650
 
 
 def people_table(workspace: Workspace, standings: pd.DataFrame) -> pd.DataFrame:
-    ids, pool = standings.index, workspace.everyone
+    """Columns that would be empty are left out."""
+    ids, pool = standings.index, workspace.addressable
     names = workspace.names(ids)
-    open_to_contact = reachable(pool, ids.unique())
-    links = {each: next(iter(profiles(pool, each).values()), None) for each in open_to_contact}
-    contacts = pd.DataFrame(
-        {"Email": pool.people.loc[open_to_contact, "email"], "Profile": pd.Series(links, dtype="str")}
-    )
+    contacts = pool.people[["phone", "email"]].reindex(ids).where(standings["reachable"], axis="index")
+    links = [
+        next(iter(profiles(pool, each).values()), None) if ok else None for each, ok in standings["reachable"].items()
+    ]
+    status = standings["outreach_status"].fillna(NOTE_ONLY).str.capitalize()
     columns = {
         "Name": names.where(ids.isin(pool.people.index), names + " (no longer on the list)"),
         "Ask": standings["outreach_ask"],
-        "Status": standings["outreach_status"].fillna(NOTE_ONLY).str.capitalize(),
+        "Status": status,
+        "Follow up": standings["due"].map({True: "Due", False: None}),
         "Date": standings["outreach_date"],
+        "Owner": standings["outreach_owner"],
         "Rank then": standings["first_rank"],
-        **contacts.dropna(axis="columns", how="all").reindex(ids).to_dict("series"),
+        "Phone": contacts["phone"],
+        "Email": contacts["email"],
+        "Profile": links,
         "Notes": standings["outreach_note"],
     }
-    return pd.DataFrame(columns).sort_values(["Ask", "Rank then", "Name"])
+    table = pd.DataFrame(columns).sort_values(["Ask", "Rank then", "Name"])
+    return table.dropna(axis="columns", how="all") if len(table) else table
 
 
 def choose_people(table: pd.DataFrame, can_tick: bool) -> list[str]:
     """Show the table, narrowed to one status if the user likes. Returns the ids that are ticked."""
     counts = table["Status"].value_counts()
     present = [status.capitalize() for status in (*STATUSES, NOTE_ONLY) if status.capitalize() in counts]
-    labels = {f"{status} · {counts[status]}": status for status in present}
-    if only := st.pills("Show only", labels, label_visibility="collapsed"):
-        table = table[table["Status"] == labels[only]]
+    groups = {f"{status} · {counts[status]}": table["Status"] == status for status in present}
+    if "Follow up" in table:
+        groups[f"Due a follow-up · {table['Follow up'].count()}"] = table["Follow up"].notna()
+    if only := st.pills("Show only", groups, label_visibility="collapsed"):
+        table = table[groups[only]]
     # Ticks are positions. A new key clears them, whenever the rows change or anything is recorded or undone.
     seen = digest(state.project().id, state.ask().id, table.to_csv(), decisions.recorded())
     key = f"asked-{seen}"
@@ -71,10 +80,15 @@ def show_downloads(workspace: Workspace, asks: list[Ask]) -> None:
     def statuses() -> pd.DataFrame:
         return exports.statuses(project.workspace(), map(project.asks.current, asks))
 
+    def drafts() -> bytes:
+        return to_csv(mail_merge(project.workspace(), project.asks.current(asks[0]), project.settings.current().source))
+
     files: dict[str, tuple[str, Callable[[], bytes]]] = {
         "Statuses for your CRM (CSV)": ("outreach.csv", lambda: to_csv(statuses())),
         "Statuses (Excel)": ("outreach.xlsx", lambda: to_xlsx(statuses())),
     }
+    if len(asks) == 1:
+        files["Drafts for a mail merge (CSV)"] = "mail-merge.csv", drafts
     if workspace.everyone.barred.any():
         barred = "do-not-contact.csv", lambda: to_csv(exports.do_not_contact(project.workspace()))
         files["Do-not-contact list (CSV)"] = barred
@@ -91,6 +105,7 @@ def show_ask(workspace: Workspace, ask: Ask) -> None:
             f"Nobody has a status on this ask yet. On the {ask.job.title()} page, choose people and record them as "
             f"{Status.SHORTLISTED}. They then appear here, with a message ready to send."
         )
+        team.show(workspace, ask)
         return
     if ticked := choose_people(table, can_tick=True):
         ranks = pd.Series(float("nan"), ticked, name="ticked")
@@ -101,6 +116,7 @@ def show_ask(workspace: Workspace, ask: Ask) -> None:
     decisions.undo_button(ask)
     show_downloads(workspace, [ask])
     message.show(workspace, ask, ticked or list(table.index))
+    team.show(workspace, ask)
     rates.show(ask, workspace.decisions)
 
 

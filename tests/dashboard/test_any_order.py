@@ -23,6 +23,13 @@ HOSTILE = "![x](//example.invalid/x.png)"
 WORDS = ["", "cooking", "food bank", "Water sanitation.", "xqzvbn", HOSTILE]
 BRIEFS = f"topic,text\nFood,cooking\n{HOSTILE},\nWater,Clean water and safe toilets for villages after floods".encode()
 SLIDERS = ["Weight on circles", "Lowest score", "Borrow from", "Make the sources"]
+REACH = [
+    ("button_group", "Contact them by", "phone"),
+    ("button_group", "Contact them by", "email"),
+    ("text_input", "Near", "Riverside"),
+    ("text_input", "Near", ""),
+    ("text_input", "Leave out these people", f"Zoë O’Brien; {HOSTILE}"),
+]
 places = st.integers(0, 10_000)
 
 
@@ -170,10 +177,29 @@ class Use(RuleBasedStateMachine):
     @rule(job=st.sampled_from(Job), place=places)
     def filter(self, job, place):
         self.on_ranking_page(job)
-        if columns := self.tab.find("selectbox", "Only people whose"):
-            self.tab.set("selectbox", "Only people whose", columns.options[place % len(columns.options)])
-            if values := self.tab.find("multiselect", "is any of"):
-                self.tab.set("multiselect", "is any of", values.options[:1])
+        label = "And whose" if self.tab.ask.conditions else "Only people whose"
+        if (columns := self.tab.find("selectbox", label)) and columns.options:
+            column = columns.options[place % len(columns.options)]
+            self.tab.set("selectbox", label, column)
+            if values := self.tab.find("multiselect", f"{column} is one of"):
+                self.tab.set("multiselect", f"{column} is one of", [values.options[0].rpartition(" · ")[0]])
+
+    @rule(job=st.sampled_from(Job), change=st.sampled_from(REACH))
+    def change_who_is_eligible(self, job, change):
+        self.on_ranking_page(job)
+        if self.tab.find(*change[:2]):
+            self.tab.set(*change)
+
+    @rule()
+    def deal_among_colleagues(self):
+        self.tab.visit("outreach")
+        self.tab.set("text_input", "Colleagues", f"Kim, {HOSTILE}")
+        if self.tab.find("button", "Deal"):
+            before = len(self.log)
+            self.tab.press("Deal")
+            for made in self.tab.project.decisions.current().standing[before:]:
+                assert made.status in (Status.HANDED, Status.SHORTLISTED)
+                self.note(made.person, made.status)
 
     @rule(button=st.sampled_from(["Start a new ask", "Copy this ask", "Close this ask", "Reopen this ask"]))
     def manage_asks(self, button):
@@ -215,6 +241,13 @@ class Use(RuleBasedStateMachine):
         self.tab.look_up(person)
         self.tab.record(status)
         self.note(person, status)
+
+    @precondition(lambda self: len(self.people))
+    @rule(place=places)
+    def come_back_and_write(self, place):
+        self.restart("outreach")
+        self.decide_on_anyone(place, Status.SHORTLISTED)
+        assert self.tab.downloads["person.json"]()
 
     @precondition(lambda self: self.tab.find("button", "Re-rank"))
     @rule()
@@ -265,13 +298,13 @@ class Use(RuleBasedStateMachine):
         downloads = [*self.stale_downloads.items(), *self.tab.downloads.items()]
         self.stale_downloads = {}
         for file, make in downloads:
-            if re.fullmatch(r"(who-to-ask.*|outreach)\.csv", file):
+            if re.fullmatch(r"(who-to-ask.*|outreach|mail-merge)\.csv", file):
                 assert not unwanted & set(read_csv(make())["person_id"])
             elif file.endswith(".html"):
                 assert not names & set(re.findall("<td>(.*?)</td>", html.unescape(make().decode())))
         for ask in {self.tab.ask, *project.asks.all()}:
             if ask.can_rank and not self.people.empty:
-                assert not unwanted & set(project.workspace().shortlist(ask).rows.index)
+                assert not unwanted & set(project.shortlist(ask)[1].rows.index)
 
 
 @pytest.mark.parametrize("start", ["a sheet", "a history", "the sample", "an empty project"])

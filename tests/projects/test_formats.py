@@ -77,7 +77,7 @@ def test_loose_settings_become_asks(long):
     assert asks["first aid"].added == ("cpr",)
     for ask in asks.values():
         assert (ask.job, ask.count, ask.alpha, ask.agreement) == ("experts", 5, 0.6, 0.2)
-        assert ask.conditions == (Condition("Email", contains="example"),)
+        assert ask.conditions == (Condition("Email", ("example",), "contains"),)
     settings = long.settings.current()
     assert (settings.source, settings.collect_depth, settings.report_names) == (
         "our newsletter list",

@@ -240,7 +240,7 @@ def test_an_erasure_reaches_every_version_and_no_undo_brings_them_back(home_fold
     add(project, header + "1,Zelda Quill,zq@example.org,020 7946 0001,Marsh End,Unsubscribed\n")
     add(project, header + "1,Zelda Tarn,zt@example.org,,Marsh End,\n")
     project.asks.change(
-        HELP, conditions=(Condition("Name", contains="tarn"), Condition("Ward", ("Marsh End", "North")))
+        HELP, conditions=(Condition("Name", ("tarn",), "contains"), Condition("Ward", ("Marsh End", "North")))
     )
     (draft := project.folder.parent / ".draft-killed").mkdir()
     (draft / "people").write_text("Zelda Quill")

@@ -10,6 +10,7 @@ from datetime import date
 from typing import Any
 
 from core.asks import Ask, Condition, Job, Message
+from core.asks.conditions import Test
 from core.experts.labels import topic_key
 from core.pool.collected import up_to_date
 from core.projects import asks, records
@@ -123,9 +124,10 @@ def _common(settings: dict[str, Any], job: Job, filings: list[str]) -> Ask:
     conditions = []
     if column := settings.get(f"{job} filter column"):
         wanted = settings.get(f"{job} filter on {column}") or ""
-        conditions.append(
-            Condition(column, contains=wanted) if isinstance(wanted, str) else Condition(column, (*wanted,))
-        )
+        if isinstance(wanted, list):
+            conditions.append(Condition(column, tuple(wanted)))
+        elif wanted:
+            conditions.append(Condition(column, (wanted,), Test.CONTAINS))
     message = {
         part: settings[prefix + filing]
         for filing in filings

@@ -1,0 +1,18 @@
+"""Columns of numbers, as people write them."""
+
+import numpy as np
+import pandas as pd
+
+_SIGNS = "[$£€%' \u00a0\u202f]"
+_DECIMAL_COMMA = r"^-?[\d.]*,(?:\d{1,2}|\d{4,})$"
+
+
+def read_numbers(cells: pd.Series) -> pd.Series:
+    """Each cell's number, or NaN. A comma sets thousands apart, unless a cell such as "1,5" shows that it cannot."""
+    codes, texts = pd.factorize(cells)
+    digits = pd.Series(texts, dtype="str").str.replace(_SIGNS, "", regex=True)
+    if digits.str.contains(_DECIMAL_COMMA).any():
+        digits = digits.mask(digits.str.contains(","), digits.str.replace(".", "").str.replace(",", "."))
+    distinct = pd.to_numeric(digits.str.replace(",", ""), errors="coerce").to_numpy(float)
+    numbers = np.append(distinct, np.nan)[codes]
+    return pd.Series(np.where(np.isfinite(numbers), numbers, np.nan), cells.index)

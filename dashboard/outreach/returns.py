@@ -1,0 +1,92 @@
+"""Bring filled sheets back: see what they would record, settle what they dispute, and record it."""
+
+import secrets
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.asks import Ask, Workspace, returns
+from core.readers import File
+from core.readers.sheets import Sheet, read_sheets
+from core.wording import counted
+from dashboard.frame import state
+from dashboard.frame.state import act
+from dashboard.frame.text import plain
+
+_SHEETS, _ROUND = "returned-sheets", "returned-round"
+_PROBLEMS_SHOWN = 20
+
+
+def uploader() -> None:
+    key = f"returned-{st.session_state.setdefault(_ROUND, secrets.token_hex(4))}"
+
+    def read() -> None:
+        st.session_state.pop(_SHEETS, None)
+        files = (File.of(upload.name, upload.getvalue()) for upload in st.session_state[key])
+        if sheets := [sheet for file in files for sheet in read_sheets(file)]:
+            returns.check(sheets)
+            hold(sheets)
+
+    hint = "A colleague's workbook, or any export of ours whose outreach_status has been filled in."
+    st.file_uploader("Bring filled sheets back", accept_multiple_files=True, key=key, help=hint, on_change=act(read))
+
+
+def hold(sheets: Sequence[Sheet]) -> None:
+    """Keep these sheets for the Outreach page to review."""
+    st.session_state[_SHEETS] = sheets
+
+
+def review(workspace: Workspace, ask: Ask) -> None:
+    if _SHEETS not in st.session_state:
+        return
+    project = state.project()
+    found = returns.review(
+        st.session_state[_SHEETS], workspace.everyone, workspace.decisions, [ask, *project.asks.all()]
+    )
+    with st.container(border=True):
+        if found.agreed:
+            st.markdown(f"**The sheets bring {counted(len(found.agreed), 'change')}.**")
+            st.dataframe(_table(workspace, found.agreed), hide_index=True, alt="What the sheets would record")
+        elif not found.disputed:
+            st.markdown("**There is nothing new in these sheets.**")
+        taken = _settle(workspace, found.disputed)
+        if problems := found.problems:
+            more = [f"And {len(problems) - _PROBLEMS_SHOWN:,} more."] if len(problems) > _PROBLEMS_SHOWN else []
+            st.warning("  \n".join(map(plain, [*problems[:_PROBLEMS_SHOWN], *more])), icon=":material/warning:")
+
+        def record(changes: list[returns.Change]) -> None:
+            project.decisions.bring_in(changes)
+            _close()
+            state.tell(f"Recorded {counted(len(changes), 'change')}.")
+
+        with st.container(horizontal=True):
+            if changes := [*found.agreed, *taken]:
+                st.button(f"Record {counted(len(changes), 'change')}", type="primary", on_click=act(record, changes))
+            st.button("Cancel" if found.changes else "Close", key="returned-close", on_click=_close)
+
+
+def _settle(workspace: Workspace, disputed: list[returns.Change]) -> list[returns.Change]:
+    """The later decision stands, unless the user takes the sheet's."""
+    if disputed:
+        st.markdown("**These disagree with what you recorded after the sheet went out.** Yours stands unless you tick.")
+    taken = []
+    for change, name in zip(disputed, workspace.names([change.person for change in disputed]), strict=True):
+        assert change.against
+        label = f"{name}: take “{change.status}” in place of your “{change.against.status}” of {change.against.date}"
+        if st.checkbox(plain(label), key=f"take-{change.ask.id}-{change.person}-{change.status}"):
+            taken.append(change)
+    return taken
+
+
+def _table(workspace: Workspace, changes: list[returns.Change]) -> pd.DataFrame:
+    rows = [(change.ask.name, change.status.capitalize(), change.note) for change in changes]
+    table = pd.DataFrame(rows, columns=["Ask", "Status", "Note"])
+    table.insert(0, "Name", workspace.names([change.person for change in changes]).to_numpy())
+    return table
+
+
+def _close() -> None:
+    """Dropping the uploader's key empties it."""
+    st.session_state.pop(_SHEETS, None)
+    st.session_state.pop(_ROUND, None)
