@@ -26,24 +26,30 @@ def uploader() -> None:
         files = (File.of(upload.name, upload.getvalue()) for upload in st.session_state[key])
         if sheets := [sheet for file in files for sheet in read_sheets(file)]:
             returns.check(sheets)
-            hold(sheets)
+            st.session_state[_SHEETS] = sheets
 
     hint = "A colleague's workbook, or any export of ours whose outreach_status has been filled in."
     st.file_uploader("Bring filled sheets back", accept_multiple_files=True, key=key, help=hint, on_change=act(read))
 
 
-def hold(sheets: Sequence[Sheet]) -> None:
-    """Keep these sheets for the Outreach page to review."""
-    st.session_state[_SHEETS] = sheets
+def hold_if_news(sheets: Sequence[Sheet]) -> None:
+    """For sheets that came in as a list of people: statuses in them must not go by without a word."""
+    if any(map(returns.has_statuses, sheets)) and _reviewed(sheets, state.workspace(), state.ask()).changes:
+        st.session_state[_SHEETS] = sheets
+
+
+def is_holding() -> bool:
+    return _SHEETS in st.session_state
+
+
+def _reviewed(sheets: Sequence[Sheet], workspace: Workspace, ask: Ask) -> returns.Review:
+    return returns.review(sheets, workspace.everyone, workspace.decisions, [ask, *state.project().asks.all()])
 
 
 def review(workspace: Workspace, ask: Ask) -> None:
-    if _SHEETS not in st.session_state:
+    if not is_holding():
         return
-    project = state.project()
-    found = returns.review(
-        st.session_state[_SHEETS], workspace.everyone, workspace.decisions, [ask, *project.asks.all()]
-    )
+    project, found = state.project(), _reviewed(st.session_state[_SHEETS], workspace, ask)
     with st.container(border=True):
         if found.agreed:
             st.markdown(f"**The sheets bring {counted(len(found.agreed), 'change')}.**")

@@ -20,6 +20,7 @@ from core.readers.stops import name_source, named_stop
 from core.wording import network_name
 from dashboard.frame import state, widgets
 from dashboard.frame.text import plain, show_error
+from dashboard.outreach import returns
 from dashboard.people import changes, held_back, history
 from dashboard.people.account import account_table
 from dashboard.people.columns import choose_roles
@@ -83,11 +84,17 @@ def _read(sources: Sequence[Path | File]) -> None:
         return
     project = None if state.is_sample() else state.project()
     st.session_state[_PENDING] = Pending(found, project, PurePosixPath(sources[0].name).stem)
+    if project:
+        returns.hold_if_news(found.sheets)
 
 
 def review() -> None:
     """What the files were read as, open to correction. Nothing is saved before the button is pressed."""
     pending: Pending = st.session_state[_PENDING]
+    if returns.is_holding():
+        st.subheader("First, the statuses in this file")
+        returns.review(state.workspace(), state.ask())
+        return
     st.subheader("Check and add")
     top, result = st.container(), None
     with top:

@@ -136,3 +136,13 @@ def test_a_restart_opens_the_ask_that_was_last_used_on_its_own_page(project):
     tab.set("text_input", "Topic", "bookkeeping")
     tab = restart()
     assert (tab.ask.job, tab.ask.about) == (Job.EXPERTS, "bookkeeping") and "Who knows" in tab.text
+
+
+def test_statuses_in_a_file_that_is_added_as_people_are_offered_first(project):
+    tab = Tab()
+    filled = tab.export().head(3).assign(outreach_status=["said yes", "no reply", "do not contact"])
+    tab.upload("filled.csv", filled.to_csv(index=False).encode())
+    assert not tab.find("button", "Add to my list")
+    tab.press("Record 3 changes")
+    assert list(project.decisions.current().barred) == [filled.at[2, "person_id"]]
+    assert tab.find("button", "Add to my list")
