@@ -3,9 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from core.asks.ask import Ask
+from core.asks.ask import Ask, Method
 from core.asks.shortlist import ShortList
 from core.asks.workspace import Workspace
 from core.learning import Labels
@@ -48,7 +46,7 @@ def _trial(workspace: Workspace, ask: Ask) -> Trial:
     record = workspace.quick("record", (history, ask.goal, ask.days), lambda _: Record.of(history, ask.goal, ask.days))
     if basis == Basis.HISTORY:
         return _forward_in_time(workspace, ask, record)
-    if basis == Basis.SHORT_HISTORY:
+    if basis == Basis.SHORT_HISTORY and ask.method == Method.DEFAULT:
         workspace = replace(workspace, aside="blind", head_start=False)
     fit = workspace.fit(ask)
     rest = workspace.quick("fair record", (record, fit.labels), lambda _: without_giveaways(record, fit.labels.yes))
@@ -69,7 +67,5 @@ def _forward_in_time(workspace: Workspace, ask: Ask, record: Record) -> Trial:
         labels = Labels(came, ~came, fit.labels.left_out, ~(fit.labels.left_out | joined_later), complete=True)
         return labels, replace(signals, form=signals.form.fixed_only()), before
 
-    labels, timeless, before = earlier.quick(
-        "outcome", (record, signals, np.packbits(fit.labels.left_out).tobytes()), outcome
-    )
+    labels, timeless, before = earlier.quick("outcome", (record, signals, fit.labels), outcome)
     return Trial(earlier.shortlist(then), replace(fit, labels=labels), timeless, before, date_of(day))

@@ -104,7 +104,10 @@ class Answer:
         if self.questions and not any(len(each.yes) for each in self.questions):
             return "This ask can select nobody who could be judged, so there is no telling whether it ranks well."
         if known >= ENOUGH and sum((~each.yes).sum() for each in self.questions) < ENOUGH:
-            return f"Nearly everyone is one of your known {self.noun}, so there are too few others to test against."
+            return f"Nearly everyone is one of {self._whom}, so there are too few others to test against."
+        if self.when and known < ENOUGH:
+            need = f"it takes {ENOUGH} whom it could have selected on {self.when[0]}, and {known or 'none'} came"
+            return f"Too few people came lately to tell whether this ranking is any good: {need}."
         if sum(each.yes.sum() for each in questions) < ENOUGH:
             have = f"there {'is' if known == 1 else 'are'} {known or 'none'}"
             need = f"it takes {ENOUGH} known {self.noun} whom it could select, and {have}"

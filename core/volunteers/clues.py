@@ -31,6 +31,7 @@ _RIDGE, _RIDGE_STEPS = 4, 4
 _FORM_STEPS = 10
 _AFFIRMING_PRIOR, _INVOLVED_PRIOR = 0.5, 0.8
 _GIVEAWAY, _FEWEST_TO_TELL = 0.9, 5  # the share of volunteers among those who have some rows, and their number
+_LASTING = ("lately", "often", "year")  # the measures of a record that a label without a date can bear on
 _PLAIN_ACTIVITY = ("posts", "active days", "people mentioned", "different hashtags")
 
 
@@ -162,12 +163,12 @@ def history_clues(record: Record, yes: np.ndarray, folds: Folds, shrink: float) 
     record = without_giveaways(record, yes)
     x = record.on(record.history.end)
     x -= x.mean(axis=0)
-    x[:, record.columns["strand"] < 0] = 0
     models = [(x * record.beliefs, _INVOLVED_PRIOR, 0.0)]
     if folds.weights.any():
         # Those who joined lately have had no time to earn the label, which says nothing against them.
         joining = [strand for strand, kind in enumerate(record.kinds) if kind == JOINED]
-        x *= per_spread(x) * ~record.columns["strand"].isin(joining).to_numpy()
+        is_learned = record.columns["measure"].isin(_LASTING) & ~record.columns["strand"].isin(joining)
+        x *= per_spread(x) * is_learned.to_numpy()
         weights = np.array([_ridge(x, yes, each, shrink) for each in folds.weights.T])
         models.append((x * (folds.mix @ weights), 0.0, _EXPECTED["history"]))
     clues = []

@@ -60,23 +60,29 @@ def fit_volunteers(pool: Pool, signals: Signals, settings: Settings, progress: P
     record = Record.of(signals.history, settings.goal, settings.days) if signals.history else None
     if record and can_forecast(record, pool.barred) and not settings.paper:
         return fit_forecast(signals, record, pool.barred, hidden)
-    has_done_it = record is not None and (record.strand == GOAL).any()
-    if record and has_done_it:
-        pool = _labelled_by(record, pool)
+    if record and (record.strand == GOAL).any():
+        return _from_short_history(pool, signals, settings, record, progress)
     labels = Labels.of(pool.people, signals.has_evidence)
     if settings.paper:
         fit = fit_paper(pool, signals, settings.paper, settings.base_rate, hidden, progress)
-    elif not labels.usable.any():
-        return _all_alike(labels, signals)
-    elif has_done_it:
-        labels = replace(labels, usable=~labels.left_out)
-        fit = fit_default(signals, labels, settings.base_rate, hidden, record, settings.head_start)
-    else:
+    elif labels.usable.any():
         fit = fit_default(signals, labels, settings.base_rate, hidden, record)
-    notes = _notes(fit.labels, calibrated=not (settings.paper or has_done_it))
-    if has_done_it and not settings.paper:
-        notes.insert(1, _SHORT_HISTORY.format(doing(settings.goal)))
-    return replace(fit, notes=(*notes, *fit.notes), basis=Basis.SHORT_HISTORY if has_done_it else Basis.LABELS)
+    else:
+        return _all_alike(labels, signals)
+    return replace(fit, notes=(*_notes(fit.labels, calibrated=not settings.paper), *fit.notes))
+
+
+def _from_short_history(pool: Pool, signals: Signals, settings: Settings, record: Record, progress: Progress) -> Fit:
+    """The history gives the labels, and everyone is a candidate."""
+    pool, hidden = _labelled_by(record, pool), frozenset(settings.hidden)
+    if settings.paper:
+        fit = fit_paper(pool, signals, settings.paper, settings.base_rate, hidden, progress)
+        notes = [*_notes(fit.labels, calibrated=False), *fit.notes]
+    else:
+        labels = Labels.of(pool.people, np.ones(len(pool.people), bool))
+        fit = fit_default(signals, labels, settings.base_rate, hidden, record, settings.head_start)
+        notes = ["A score gives an order; it is not a probability.", _SHORT_HISTORY.format(doing(settings.goal))]
+    return replace(fit, notes=tuple(notes), basis=Basis.SHORT_HISTORY)
 
 
 def _labelled_by(record: Record, pool: Pool) -> Pool:

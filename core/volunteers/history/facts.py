@@ -11,7 +11,7 @@ from core.volunteers.history.record import THE_GOAL, Goal
 from core.wording import counted
 
 _WITHOUT_YEAR = 330  # days: within these, a month's name says which is meant
-_DID = {GAVE: "gave", MISSED: "booked but did not come", DECLINED: "declined or cancelled", SIGNED_UP: "signed up"}
+_DID = {GAVE: "gave", DECLINED: "declined or cancelled", SIGNED_UP: "signed up"}
 _DOING = {VOLUNTEERED: "volunteering", ATTENDED: "coming to an event", GAVE: "giving", OPENED: "opening a mailing"}
 
 
@@ -52,6 +52,8 @@ def _what(kind: str, count: int, detail: str, is_other: bool) -> str:
         return f"came to {counted(count, f'{other}event')}"
     if kind == OPENED:
         return f"opened {counted(count, f'{other}mailing')}"
+    if kind == MISSED:
+        return f"booked {times} without coming"
     if kind == JOINED:
         return "joined"
     return f"{_DID.get(kind, f'“{kind}”')} {times}"
