@@ -33,6 +33,7 @@ def export(
         named = None if ask is None else copy.asks.called(ask)
         wanted = named or copy.ask_in_hand()
         workspace = replace(copy.workspace(wanted.channel), reporter=reporting_to(say))
+        settings = None
         if statuses:
             table = exports.statuses(workspace, [named] if named else copy.asks.by_name())
         else:
@@ -40,4 +41,5 @@ def export(
             for note in filter(None, [f"Ask: {short.ask.name}", *short.notes, short.why_this_long]):
                 say(note)
             table = exports.ranked(workspace, short, exports.Whom.EVERYONE if everyone else exports.Whom.SHORT_LIST)
-    write(out, to_csv(table) if out.suffix.lower() == ".csv" else to_xlsx(table))
+            settings = exports.settings(workspace, short)
+    write(out, to_csv(table) if out.suffix.lower() == ".csv" else to_xlsx(table, settings=settings))

@@ -7,6 +7,7 @@ from itertools import chain
 
 import pandas as pd
 
+from core.asks import methods
 from core.asks.ask import Ask, Job, Method
 from core.asks.shortlist import ShortList
 from core.asks.trial import trial
@@ -93,7 +94,7 @@ def settings(workspace: Workspace, short: ShortList) -> Finding:
     said = {
         "Ask": ask.name,
         "Cause" if ask.job == Job.VOLUNTEERS else "Topic": ask.about or "None",
-        "Method": "The paper's" if ask.method == Method.PAPER else "The default",
+        "Method": methods.choice(ask).title,
         **_history(workspace, ask),
         **_sliders(workspace, ask),
         "Filter": filters or "None",
@@ -102,6 +103,7 @@ def settings(workspace: Workspace, short: ShortList) -> Finding:
         "Skills": ask.skills,
         "Terms struck out": ", ".join(ask.struck + ask.skills_struck),
         "Terms added": ", ".join(ask.added + ask.skills_added),
+        "Switched off": ", ".join(map(methods.part_title, ask.parts_off)),
         "Topics switched off": "; ".join(", ".join(words) for words in ask.topics_off),
         "Short list": f"{counted(len(short.chosen), 'person', 'people')} ({ending})",
         "Pinned": f"{short.places.pinned.sum():,}" if short.places.pinned.any() else "",
@@ -119,6 +121,8 @@ def _history(workspace: Workspace, ask: Ask) -> dict[str, str]:
 
 
 def _sliders(workspace: Workspace, ask: Ask) -> dict[str, str]:
+    if ask.job == Job.EXPERTS and ask.method == Method.PAPER:
+        return methods.paper_choices(ask)
     if ask.job == Job.EXPERTS:
         return {
             "Borrowing from related topics (α)": f"{DEFAULT_ALPHA if ask.alpha is None else ask.alpha:g}",
@@ -141,6 +145,6 @@ def _answer(workspace: Workspace, short: ShortList) -> Answer:
     pick = partial(best_rules, tried.signals, tried.record, labels.yes, judged)
     best = workspace.quick("best rules", (tried.signals, labels, judged.tobytes()), lambda _: pick())
     is_as_learned = ask.method == Method.DEFAULT and ask.base_rate is None and ask.alpha in (None, fit.alpha)
-    calibrated = is_as_learned and fit.basis != Basis.SHORT_HISTORY
+    calibrated = is_as_learned and not ask.parts_off and fit.basis != Basis.SHORT_HISTORY
     when = (day_in_words(tried.date), counted(ask.days, "day")) if tried.date else None
     return volunteers.answer(labels, tried.short.ranking.scores, rules, best, among, calibrated, when)

@@ -12,6 +12,7 @@ from msgspec import Meta
 from core.asks.channels import Channel
 from core.asks.conditions import Condition
 from core.experts.labels import topic_key
+from core.experts.settings import Weighting
 from core.places import Near
 from core.volunteers.history.forecast import USUAL_DAYS
 from core.volunteers.history.record import ANY_SHIFT, Goal
@@ -71,11 +72,15 @@ class Ask:
         count: The length of the short list. For volunteers, `lowest_score` (γ) may say where it ends instead.
         alpha: For volunteers, the weight on shared circles. For experts, how much to borrow from related topics.
         agreement: For experts, how much the sources are made to agree (γ).
+        learner: With a paper's method, one of `core.asks.methods.CHOICES`. Its expert models also take a `weighting`
+            of words, and a `sparsity` (β).
         base_rate: The true share of people who would volunteer.
         struck: Related terms that the user took out of the search, and `added` those that they put in.
         skills: What a volunteer must be able to do, as typed, with its own `skills_struck` and `skills_added`.
         topics_off: The words of each topic that must not count towards a volunteer's score.
         as_of: With history, the date to rank from; `goal` is what counts as a yes, and `days` how soon it must come.
+        parts_off: The factors or sources, as columns of `Ranking.parts`, that must not count.
+        scenarios: Earlier settings of this ask that the user kept, each under its own name.
         supposed: How many people the Accuracy page supposes asked, if not as many as are on the short list.
     """
 
@@ -100,6 +105,9 @@ class Ask:
     count: Count | None = None
     lowest_score: Share | None = None
     method: Method = Method.DEFAULT
+    learner: str = ""
+    weighting: Weighting = "tf"
+    sparsity: Share | None = None
     alpha: Share | None = None
     agreement: Share | None = None
     base_rate: Share | None = None
@@ -112,6 +120,8 @@ class Ask:
     as_of: dt.date | None = None
     goal: Goal = ANY_SHIFT
     days: Annotated[int, Meta(ge=1, le=MOST_DAYS)] = USUAL_DAYS
+    parts_off: tuple[str, ...] = ()
+    scenarios: "tuple[Ask, ...]" = ()
     supposed: Count | None = None
     message: Message = Message()
 

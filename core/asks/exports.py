@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import pandas as pd
 
+from core.asks import accuracy
 from core.asks.ask import Ask, Job
 from core.asks.outreach import EXPORTED, standings
 from core.asks.shortlist import ShortList
@@ -39,6 +40,11 @@ def ranked(workspace: Workspace, short: ShortList, whom: Whom = Whom.SHORT_LIST)
         statuses = standings(workspace, [short.ask])[EXPORTED].reindex(more.index)
         more = more.join(statuses.assign(outreach_ask=short.ask.name))
     return export_table(short.ranking, whom.rows(short), pool, more)
+
+
+def settings(workspace: Workspace, short: ShortList) -> pd.DataFrame:
+    """What made a short list, for a workbook's second sheet."""
+    return accuracy.settings(workspace, short).cells
 
 
 def statuses(workspace: Workspace, asks: Iterable[Ask]) -> pd.DataFrame:

@@ -158,6 +158,15 @@ class ShortList:
         why = f"Left out: {', '.join(reasons)}." if reasons else "There is nobody else to contact."
         return f"You asked for {self.count:,}, and {found:,} {'qualifies' if found == 1 else 'qualify'}. {why}"
 
+    def line(self, person: str) -> pd.DataFrame:
+        """Someone's line of `rows`. One who is no candidate, being known already, has a score and no rank."""
+        if person in self.rows.index:
+            return self.rows.loc[[person]]
+        row = self.ranking.parts.index.get_loc(person)
+        score = self.ranking.scores[row] if self.ranking.has_evidence[row] else np.nan
+        columns = {"row": row, "rank": pd.array([None], "Int64"), "score": score, "tier": "Known", "selected": False}
+        return pd.DataFrame(columns, [person])
+
     def mark(self, row: int, last: Decision | None) -> str:
         """What to say beside someone's name, given their status: that, or why they stay whatever their rank."""
         if last is None:

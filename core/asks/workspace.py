@@ -16,6 +16,7 @@ from core.asks.briefs import Brief, as_briefs
 from core.asks.channels import Channel
 from core.asks.decisions import Decisions
 from core.asks.eligibility import Facts
+from core.asks.methods import expert_settings
 from core.asks.past import STANDING, Past, TurnUp, turn_ups
 from core.asks.shortlist import Places, Setting, ShortList
 from core.asks.teaching import not_experts, taught
@@ -24,6 +25,7 @@ from core.experts.labels import topic_key
 from core.pool import NETWORKS, Pool
 from core.progress import Progress, Reporter, quiet, reporting_to
 from core.ranking import Ranking
+from core.ranking.derived import storable, without
 from core.signals import Signals, build_signals
 from core.signals.dated import as_of
 from core.signals.fields import Tells
@@ -164,7 +166,7 @@ class Workspace:
     def fit(self, ask: Ask) -> volunteers.Fit:
         """The volunteer model, with the ask's cause."""
         hidden = tuple(sorted({word for words in ask.topics_off for word in words}))
-        paper = self.paper if ask.method == Method.PAPER else None
+        paper = replace(self.paper, learner=ask.learner or self.paper.learner) if ask.method == Method.PAPER else None
         settings = volunteers.Settings(ask.base_rate, hidden, paper, ask.goal, ask.days, self.head_start)
         signals = self.dated(ask)
         when = signals.history and (signals.history.end, ask.as_of, self._turn_ups)
@@ -195,14 +197,19 @@ class Workspace:
         return labels.topics[labels.yes.sum(axis=0).argmax()] if labels.topics else ""
 
     def ranking(self, ask: Ask) -> Ranking:
+        whole = self._whole_ranking(ask)
+        return self.quick("parts off", (whole, ask.parts_off), lambda _: without(whole, ask.parts_off))
+
+    def _whole_ranking(self, ask: Ask) -> Ranking:
         signals = self.dated(ask)
         if ask.job == Job.VOLUNTEERS:
             fit = self.fit(ask)
             return self.quick("volunteer ranking", (fit, ask.alpha), lambda _: fit.ranking(signals, ask.alpha))
-        labels, settings = self.expert_labels(), _expert_settings(ask)
+        labels, settings = self.expert_labels(), expert_settings(ask)
         if ask.method == Method.PAPER:
             rank = partial(experts.rank_topics, signals, labels, [ask.topic], settings)
-            return self.quick("expert ranking", (labels, settings, ask.topic), lambda progress: next(rank(progress)))
+            key = self.labels_key, settings, ask.topic
+            return self.slow("experts by the paper", key, lambda progress: storable(next(rank(progress))))
         refit = partial(experts.rank_topic, signals, labels, ask.topic, settings, self.match(ask))
         return self.quick("expert ranking", refit.args, lambda _: refit())
 
@@ -217,7 +224,7 @@ class Workspace:
         names = [brief.topic for brief in briefs.values()]
         texts = {key: brief.text for key, brief in briefs.items()}
         with self.reporter() as progress:
-            rankings = experts.rank_topics(signals, self.expert_labels(), names, _expert_settings(ask), progress, texts)
+            rankings = experts.rank_topics(signals, self.expert_labels(), names, expert_settings(ask), progress, texts)
             for ranking in rankings:
                 topic = ranking.topic or ""
                 authors = briefs.get(topic_key(topic), Brief(topic)).author_names
@@ -288,8 +295,3 @@ class Workspace:
         labels = self.quick("listed experts", self.labels_key, lambda _: read())
         column = labels.column(ask.topic)
         return np.zeros(len(people), bool) if column is None else labels.yes[:, column] | labels.no[:, column]
-
-
-def _expert_settings(ask: Ask) -> experts.Settings:
-    settings = experts.PAPER if ask.method == Method.PAPER else experts.DEFAULT
-    return replace(settings, alpha=ask.alpha, gamma=ask.agreement)

@@ -1,5 +1,6 @@
 """One result, in the shape that the page, the report and the JSON all show."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
@@ -50,6 +51,19 @@ class Finding:
             name: rows.astype(object).where(rows.notna(), None).to_dict("records") for name, rows in tables.items()
         }
         return {"title": self.title, "text": self.text, "missing": self.missing, **records}
+
+
+def folded(findings: Sequence[Finding]) -> tuple[list[Finding], str]:
+    """The findings that have something to show, and one line on all those that the list cannot support."""
+    supported = []
+    by_lack: dict[str, list[str]] = {}
+    for finding in findings:
+        if len(finding.table) or len(finding.lines) or not finding.missing:
+            supported.append(finding)
+        else:
+            by_lack.setdefault(finding.missing, []).append(f"“{finding.title}”")
+    said = " ".join(f"{', '.join(titles)}: {lack}" for lack, titles in by_lack.items())
+    return supported, said and f"Not possible on this list. {said}"
 
 
 def _written(column: pd.Series) -> pd.Series:

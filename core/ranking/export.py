@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -79,25 +80,36 @@ def csv_pieces(tables: Iterable[pd.DataFrame]) -> Iterator[bytes]:
 
 
 def to_xlsx(
-    table: pd.DataFrame, choices: Mapping[str, Sequence[str]] | None = None, hidden: Sequence[str] = ()
+    table: pd.DataFrame,
+    choices: Mapping[str, Sequence[str]] | None = None,
+    hidden: Sequence[str] = (),
+    settings: pd.DataFrame | None = None,
 ) -> bytes:
-    """One sheet, in which every text is a text cell: never a formula, link or number.
+    """A sheet in which every text is a text cell: never a formula, link or number.
 
     `choices` gives some columns a drop-down list, and the `hidden` columns are out of sight.
+    `settings` get a sheet of their own.
     """
     file = io.BytesIO()
     with pd.ExcelWriter(file, engine="xlsxwriter", engine_kwargs={"options": {"in_memory": True}}) as writer:
-        sheet = writer.book.add_worksheet("Who to ask")
-        sheet.add_write_handler(str, lambda to, row, column, text, *style: to.write_string(row, column, text, *style))
-        table.to_excel(writer, sheet_name=sheet.name, index=False, freeze_panes=(1, 0))
-        sheet.set_row(0, None, writer.book.add_format({"bold": True}))
-        sheet.autofit(420)
+        sheet = _add_sheet(writer, "Who to ask", table)
         for name, options in (choices or {}).items():
             column = table.columns.get_loc(name)
             sheet.data_validation(1, column, len(table), column, {"validate": "list", "source": list(options)})
         for column in map(table.columns.get_loc, hidden):
             sheet.set_column(column, column, options={"hidden": True})
+        if settings is not None:
+            _add_sheet(writer, "Settings", settings)
     return file.getvalue()
+
+
+def _add_sheet(writer: pd.ExcelWriter, name: str, table: pd.DataFrame) -> Any:
+    sheet = writer.book.add_worksheet(name)
+    sheet.add_write_handler(str, lambda to, row, column, text, *style: to.write_string(row, column, text, *style))
+    table.to_excel(writer, sheet_name=name, index=False, freeze_panes=(1, 0))
+    sheet.set_row(0, None, writer.book.add_format({"bold": True}))
+    sheet.autofit(420)
+    return sheet
 
 
 def _cells(column: pd.Series) -> pa.Array:

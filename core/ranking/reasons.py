@@ -3,6 +3,8 @@
 import re
 import textwrap
 from collections import defaultdict
+from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,12 +16,18 @@ from core.signals.build import OWN_COLUMNS
 from core.signals.search import Match
 from core.signals.tokens import lemmas_of
 
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
 _COLUMNS = {"row": int, "part": object, "source": object, "term": object, "label": object, "amount": float}
-FACT = "fact"
-_CLAUSES, _TERMS = 3, 3
-_WORTH_SAYING, _FACT_WORTH_SAYING = 0.12, 0.02  # of the strongest clause
+FACT, MEASURE = "fact", "measure"
+_OWN_WORDS = ("posts", "bio", "hashtags", "answers")
+_CLAUSES, _TERMS, _PHRASES = 3, 3, 2
+# Shares of the strongest clause: for any other, for someone's own words, and for a fact of their history.
+_WORTH_SAYING, _WORTH_QUOTING, _FACT_WORTH_SAYING = 0.12, 0.06, 0.02
 _QUOTE_LENGTH, _EXCERPT_LENGTH = 320, 80
 _Feature = tuple[float, str, str]  # amount, term and label
+_Clauses = dict[tuple[str, str], list[_Feature]]  # by source and subject
 
 
 def named_features(*batches: tuple[ArrayLike, ...]) -> pd.DataFrame:
@@ -28,6 +36,7 @@ def named_features(*batches: tuple[ArrayLike, ...]) -> pd.DataFrame:
     The columns are `row`; `part`, a column of `Ranking.parts`; `source`, `term` and `label`; and `amount`, in score
     units. `source` is a key of `SOURCES`; or "" where the label is a whole phrase, such as "posts more than most"; or
     `FACT` where it is a clause by itself; or "rest" for what keeps a part adding up but is no reason to give anyone.
+    For a `FACT` or a `MEASURE`, `label` is the same for everyone, and `term` may say it with the person's own figure.
     """
     nothing = (np.zeros(0),) * len(_COLUMNS)
     spread = (np.broadcast_arrays(*map(np.asarray, batch, _COLUMNS.values())) for batch in (nothing, *batches))
@@ -38,7 +47,7 @@ def named_features(*batches: tuple[ArrayLike, ...]) -> pd.DataFrame:
 def phrase(source: str, labels: list[str]) -> str:
     """For example: writes about “river”, “litter” and “volunteers”."""
     if source not in SOURCES:
-        return " and ".join(labels[:2])
+        return " and ".join(map(unmarked, labels))
     *rest, last = (SOURCES[source].term.format(label) for label in labels)
     return SOURCES[source].phrase.format(f"{', '.join(rest)} and {last}" if rest else last)
 
@@ -54,23 +63,34 @@ def what_matched(match: Match, lines: pd.DataFrame) -> pd.DataFrame:
     return best.assign(source="matched", term=best["label"], label=labels, amount=0.0)
 
 
+def wording(source: str, term: str, label: str) -> str:
+    """One feature of one person: with their own figure, if it has one."""
+    return term if term and source in (FACT, MEASURE) else phrase(source, [label])
+
+
 def why(named: pd.DataFrame, rows: np.ndarray, pool: Pool) -> list[str]:
     """For each of these rows, one sentence on what raised the score most."""
-    raised = named[(named["amount"] > 0) & (named["source"] != "rest")]
-    raised = raised.sort_values("amount", ascending=False, kind="stable")
-    columns = [raised[name].tolist() for name in ("row", "part", "source", "term", "label", "amount")]
-    people: dict[int, dict[tuple[str, str], list[_Feature]]] = defaultdict(lambda: defaultdict(list))
-    for row, part, source, term, label, amount in zip(*columns, strict=True):
-        people[row][source, _subject(source, part, label)].append((amount, term, label))
+    people = _by_clause(named)
     matched = {line.row: line for line in named[named["source"] == "matched"].itertuples()}
     sentences = []
     for row in rows.tolist():
-        said = _clauses(people[row], pool, row)
-        if row in matched and not any(matched[row].term in clause for clause in said):
+        said = _clauses(_worth_saying(people[row]), pool, row)
+        if row in matched and not any(unmarked(matched[row].term) in clause for clause in said):
             said.insert(0, matched[row].label)
         text = "; ".join(said) or "nothing that is known of them raises their score"
         sentences.append(f"{text[0].upper()}{text[1:]}.")
     return sentences
+
+
+def _by_clause(named: pd.DataFrame) -> dict[int, _Clauses]:
+    """By row, the features that raised the score, the strongest first."""
+    raised = named[(named["amount"] > 0) & (named["source"] != "rest")]
+    raised = raised.sort_values("amount", ascending=False, kind="stable")
+    columns = [raised[name].tolist() for name in ("row", "part", "source", "term", "label", "amount")]
+    people: dict[int, _Clauses] = defaultdict(lambda: defaultdict(list))
+    for row, part, source, term, label, amount in zip(*columns, strict=True):
+        people[row][source, _subject(source, part, label)].append((amount, term, label))
+    return people
 
 
 def _subject(source: str, part: str, label: str) -> str:
@@ -80,18 +100,33 @@ def _subject(source: str, part: str, label: str) -> str:
     return label.rpartition(": ")[0] if source in OWN_COLUMNS else part
 
 
-def _clauses(clauses: dict[tuple[str, str], list[_Feature]], pool: Pool, row: int) -> list[str]:
-    totals = {key: sum(each[0] for each in features[: _TERMS if key[0] else 2]) for key, features in clauses.items()}
+def _worth_saying(clauses: _Clauses) -> _Clauses:
+    """The strongest clauses, each with its strongest features. A clause in someone's own words needs less weight."""
+    kept = {}
+    for key, features in clauses.items():
+        most = _TERMS if key[0] in SOURCES else _PHRASES
+        kept[key] = [each for each in features[:most] if each[0] >= _WORTH_SAYING * features[0][0]]
+    totals = {key: sum(each[0] for each in features) for key, features in kept.items()}
+    strongest = max(totals.values(), default=0)
+    order = sorted(totals, key=lambda key: (-totals[key], key))
+    least = {key: _FACT_WORTH_SAYING if key[0] == FACT else _WORTH_SAYING for key in order}
+    said = [key for key in order[:_CLAUSES] if totals[key] >= least[key] * strongest]
+    worded = next((key for key in order if key[0] in _OWN_WORDS), None)
+    if worded and worded not in said and len(said) < _CLAUSES and totals[worded] >= _WORTH_QUOTING * strongest:
+        said.append(worded)
+    return {key: kept[key] for key in said}
+
+
+def _clauses(clauses: _Clauses, pool: Pool, row: int) -> list[str]:
     said = []
-    for source, subject in sorted(totals, key=lambda key: (-totals[key], key))[:_CLAUSES]:
-        features = clauses[source, subject]
-        if totals[source, subject] < (_FACT_WORTH_SAYING if source == FACT else _WORTH_SAYING) * max(totals.values()):
-            continue
-        features = [each for each in features[:_TERMS] if each[0] >= _WORTH_SAYING * features[0][0]]
+    for (source, subject), features in clauses.items():
         if source in OWN_COLUMNS and subject in pool.own:
             said.append(f"{subject}: “{_excerpt(pool.own[subject].iloc[row], [term for _, term, _ in features])}”")
-        else:
+        elif source in SOURCES:
             said.append(phrase(source, [label for _, _, label in features]))
+        else:
+            both = " and ".join(wording(source, term, label) for _, term, label in features)
+            said.append(re.sub(r" your volunteers( and .* your volunteers)$", r"\1", both))
     return said
 
 
@@ -103,7 +138,7 @@ def _excerpt(cell: str, terms: list[str]) -> str:
 
 
 def quotations(pool: Pool, signals: Signals, named: pd.DataFrame, row: int, count: int = 3) -> pd.DataFrame:
-    """The person's own posts that hold most of the terms that raised their score; failing that, their latest."""
+    """Passages of the person's own posts that hold the words, tags or passages that their `why` names."""
     theirs = (signals.author == row) & signals.original
     own = np.flatnonzero(theirs)
     span = slice(own[0], own[-1] + 1) if len(own) else slice(0)
@@ -111,21 +146,65 @@ def quotations(pool: Pool, signals: Signals, named: pd.DataFrame, row: int, coun
     posts = pd.DataFrame(
         {name: pool.posts[name].array[span][theirs[span]] for name in ("network", "kind", "text", "created_at")}
     )
-    posts = posts.assign(text=lambda table: table["text"].fillna("").str.strip())
-    raised = named[(named["row"] == row) & (named["amount"] > 0)]
-    words = raised[raised["source"] == "posts"].groupby("term")["amount"].sum()
-    worth = np.zeros(len(signals.posts.terms))
-    worth[signals.posts.terms.get_indexer(words.index)] = words
-    strength = signals.posts.matrix[own].sign() @ worth
-    for source, mark in (("mentions", "@"), ("hashtags", "#")):
-        for tag in raised[raised["source"] == source].nlargest(_TERMS, "amount").itertuples():
-            strength += tag.amount * posts["text"].str.contains(mark + tag.term, case=False, regex=False).to_numpy()
-    for passage in raised[(raised["source"] == "") & (raised["term"] != "")].itertuples():
-        words_quoted = max(passage.term.split("…"), key=len)
-        strength += passage.amount * posts["text"].str.contains(words_quoted, regex=False).to_numpy()
+    texts = posts["text"].fillna("")
+    strength = np.zeros(len(posts))
+    lemmas, spelt = set(), []
+    for source, term, amount in _named_in_why(named[named["row"] == row], row):
+        if source == "posts":
+            lemmas.add(term)
+            strength += amount * (signals.posts.matrix[own] @ (signals.posts.terms == term) > 0)
+        elif sought := _as_written(source, term):
+            spelt.append(sought.lower())
+            strength += amount * texts.str.contains(sought, case=False, regex=False).to_numpy(bool)
     # Long posts hold more of any list of words.
-    posts["strength"] = strength / np.sqrt(posts["text"].str.len().clip(lower=_QUOTE_LENGTH))
-    posts = posts[(posts["text"] != "") & ((strength > 0) | ~strength.any())]
-    best = posts.sort_values(["strength", "created_at", "text"], ascending=False).drop_duplicates("text").head(count)
-    long = best["text"].str.len() > _QUOTE_LENGTH
-    return best.assign(text=best["text"].mask(long, best["text"].str[:_QUOTE_LENGTH] + "…"))
+    posts["strength"] = strength / np.sqrt(texts.str.len().clip(lower=_QUOTE_LENGTH))
+    best = posts[strength > 0].sort_values(["strength", "created_at", "text"], ascending=False)
+    best = best.drop_duplicates("text").head(count)
+    return best.assign(text=[_passage(text, lemmas, spelt) for text in best["text"]])
+
+
+def _named_in_why(theirs: pd.DataFrame, row: int) -> list[tuple[str, str, float]]:
+    """Sources, terms and amounts. What matched the ask counts as much as the strongest."""
+    said = _worth_saying(_by_clause(theirs)[row])
+    features = [(source, term, amount) for (source, _), some in said.items() for amount, term, _ in some]
+    strongest = max((amount for *_, amount in features), default=1.0)
+    return features + [("", term, strongest) for term in theirs.loc[theirs["source"] == "matched", "term"]]
+
+
+def _as_written(source: str, term: str) -> str:
+    """What to look for in a post: an @account, a #hashtag, or the longest unbroken piece of a quoted passage."""
+    if source in ("mentions", "hashtags"):
+        return SOURCES[source].term.format(term)
+    return max(term.split("…"), key=len) if source == "" else ""
+
+
+def _passage(text: str, lemmas: set[str], spelt: list[str]) -> str:
+    """A long post is quoted from the sentence that holds most of what was sought."""
+    text = unmarked(text)
+    if len(text) <= _QUOTE_LENGTH:
+        return text
+    sentences = re.split(r"(?<=[.!?]) ", text)
+    found = [len(lemmas.intersection(lemmas_of(each))) + sum(map(each.lower().count, spelt)) for each in sentences]
+    start = int(np.argmax(found))
+    rest = " ".join(sentences[start:])
+    shown = rest if len(rest) <= _QUOTE_LENGTH else rest[:_QUOTE_LENGTH].rsplit(" ", 1)[0] + "…"
+    return f"…{shown}" if start else shown
+
+
+def unmarked(text: str) -> str:
+    """A post's words on one line, without the Markdown or HTML around them."""
+    if not re.search(r"[*_`\[<&\n]|^[#>]+ ", text):
+        return text.strip()
+    pieces = []
+    for block in _markdown().parse(text):
+        tokens = block.children or [block]
+        pieces += [" " if "break" in token.type else token.content for token in tokens if token.type != "html_inline"]
+        pieces.append(" ")
+    return " ".join("".join(pieces).split())
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt().disable("html_block")

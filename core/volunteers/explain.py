@@ -10,11 +10,12 @@ import pandas as pd
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from core.ranking.reasons import FACT, named_features
+from core.ranking.reasons import FACT, MEASURE, named_features
 from core.signals import SOURCES, Signals
 from core.signals.counts import with_values
 from core.signals.wordlists import PRONOUNS
 from core.volunteers.clues import Clue, Reads, standardised
+from core.volunteers.figures import own_figures
 from core.volunteers.history.facts import facts
 from core.volunteers.history.record import ANY_SHIFT, Goal
 
@@ -53,7 +54,8 @@ class Explainer:
         above = [measure_phrase(measure, True) for measure in table]
         below = [measure_phrase(measure, False) for measure in table]
         amounts = self._shared_out(sp.csr_array(z), rows, group).toarray()
-        return [(rows[:, None], clue.factor, "", "", np.where(z > 0, above, below), amounts)]
+        figures = own_figures(table, rows, amounts * (z > 0))
+        return [(rows[:, None], clue.factor, MEASURE, figures, np.where(z > 0, above, below), amounts)]
 
     def _answers(self, signals: Signals, rows: np.ndarray, group: _Group) -> list[_Batch]:
         clue, given = group[0][0], signals.form.given
@@ -80,9 +82,10 @@ class Explainer:
 def _strand(known: dict[tuple[int, str], str], _: Signals, rows: np.ndarray, group: _Group) -> list[_Batch]:
     """Having no rows of a kind is no reason to give."""
     clue = group[0][0]
-    labels = [known.get((row, clue.source), f"nothing on record under “{clue.source}”") for row in rows.tolist()]
-    sources = [FACT if (row, clue.source) in known else "rest" for row in rows.tolist()]
-    return [(rows, clue.factor, sources, "", labels, sum(amounts for _, amounts in group))]
+    theirs = [known.get((row, clue.source), "") for row in rows.tolist()]
+    sources = [FACT if fact else "rest" for fact in theirs]
+    label = f"their record under “{clue.source}”" if clue.source else "how often and how lately they have done it"
+    return [(rows, clue.factor, sources, theirs, label, sum(amounts for _, amounts in group))]
 
 
 def _strongest(amounts: sp.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

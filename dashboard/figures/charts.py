@@ -1,7 +1,7 @@
 """Figures: each takes data and returns a Plotly figure. A factor or source has one colour everywhere."""
 
 import html
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.signals import SOURCES
+from dashboard.figures.svg import Picture
+from dashboard.frame.state import act
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers, on light and on dark.
 ORANGE, BLUE, GREEN, PINK, SKY, RED, GREY = "#E69F00", "#2C86C7", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A8F98"
@@ -19,8 +21,28 @@ COLOURS |= {f"from_{name}": source.colour for name, source in SOURCES.items()}
 _LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
 
 
-def show(figure: go.Figure, alt: str, key: str | None = None) -> None:
-    st.plotly_chart(figure, height=figure.layout.height, config={"displayModeBar": False}, alt=alt, key=key)
+def show(figure: go.Figure, alt: str, key: str | None = None, **options: Any) -> None:
+    st.plotly_chart(figure, height=figure.layout.height, config={"displayModeBar": False}, alt=alt, key=key, **options)
+
+
+def draw(picture: Picture, key: str | None = None, on_click: Callable[[list[float]], object] | None = None) -> None:
+    """`on_click` is given the `customdata` of the mark that was clicked."""
+    drawn = figure(picture.traces, **picture.layout)
+    if on_click is None:
+        return show(drawn, picture.alt, key)
+    # A new key after each click clears the selection. Otherwise a second click on one mark would only undo the first.
+    counter = f"{key}-clicks"
+    name = f"{key}-{st.session_state.get(counter, 0)}"
+
+    def clicked() -> None:
+        points = st.session_state[name]["selection"]["points"] if name in st.session_state else []
+        st.session_state[counter] = st.session_state.get(counter, 0) + 1
+        for point in points[:1]:
+            on_click(point["customdata"])
+
+    options: dict[str, Any] = {"on_select": act(clicked), "selection_mode": "points"}
+    drawn.update_layout(xaxis_fixedrange=True, yaxis_fixedrange=True)  # Streamlit turns on panning
+    return show(drawn, picture.alt, name, **options)
 
 
 def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figure:
@@ -41,39 +63,34 @@ def named_rows(names: list[str], length: int = 30) -> dict[str, Any]:
     return {**ticks, "range": [len(names) - 0.5, -0.5], "showgrid": False, "zeroline": False, "automargin": True}
 
 
-def contributions(parts: pd.DataFrame, names: list[str], titles: Mapping[str, str]) -> go.Figure:
-    """A stacked bar a person: what raises their score, and what lowers it."""
-    bars = [
-        {
-            **{"type": "bar", "orientation": "h", "x": parts[part].tolist(), "name": title},
-            **{"marker": {"color": COLOURS.get(part, GREY)}, "hovertemplate": f"{title}: %{{x:+.3f}}<extra></extra>"},
-        }
-        for part, title in titles.items()
-        if parts[part].abs().max() > 1e-4
-    ]
-    xaxis = {"title": "Added to the starting score", "showgrid": True}
-    return figure(
-        bars, 130 + 24 * len(parts), barmode="relative", showlegend=True, xaxis=xaxis, yaxis=named_rows(names)
-    )
-
-
-def waterfall(parts: pd.Series, titles: Mapping[str, str]) -> go.Figure:
-    """From the baseline, through each part, to the score."""
-    steps = parts[list(titles)]
-    steps = steps[(steps.abs() >= 0.005) | (len(steps) <= 4)]
-    if abs(small := parts.sum() - parts["baseline"] - steps.sum()) >= 0.005:
-        steps["small"] = small
-    ends = parts["baseline"] + steps.cumsum()
+def waterfall(parts: pd.Series, titles: Mapping[str, str]) -> go.Figure | None:
+    """From the baseline, through each part, to the score. None if one part is all there is to it."""
+    shown = in_hundredths(parts[["baseline", *titles]])
+    steps = shown[shown != 0] / 100
+    if len(steps) < 2:
+        return None
+    ends = steps.cumsum()
+    total = ends.iloc[-1]
     bar = {
         **{"type": "bar", "orientation": "h", "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"},
-        "x": [parts["baseline"], *steps.abs(), parts.sum()],
-        "base": [0, *(ends - steps.clip(lower=0)), 0],
-        "text": [f"{parts['baseline']:.2f}", *(f"{round(step, 2) + 0:+.2f}" for step in steps), f"{parts.sum():.2f}"],
-        "marker": {"color": [GREY, *(COLOURS.get(part, GREY) for part in steps.index), GREY]},
+        "x": [*steps.abs(), total],
+        "base": [*(ends - steps.clip(lower=0)), 0],
+        "text": [*(f"{step:{'' if part == 'baseline' else '+'}.2f}" for part, step in steps.items()), f"{total:.2f}"],
+        "marker": {"color": [*(COLOURS.get(part, GREY) for part in steps.index), GREY]},
     }
-    names = ["Starting score", *(titles.get(part, "All else") for part in steps.index), "Score"]
-    span = [min([0, *ends]), max([parts["baseline"], *ends, 0.01]) * 1.35]
+    names = [*(titles.get(part, "Starting score") for part in steps.index), "Score"]
+    span = [min([0, *ends]), max([*ends, 0.01]) * 1.35]
     return figure([bar], 16 + 26 * len(names), xaxis={"visible": False, "range": span}, yaxis=named_rows(names, 36))
+
+
+def in_hundredths(parts: pd.Series) -> pd.Series:
+    """Whole hundredths that add up to the total as it is written. Those that rounding moved furthest give way."""
+    exact = 100 * parts.astype(float)
+    rounded = exact.round()
+    missing = round(100 * round(float(parts.sum()), 2) - rounded.sum())
+    errors = np.sign(missing) * (exact - rounded)
+    rounded[errors.nlargest(abs(missing)).index] += np.sign(missing)
+    return rounded.astype(int)
 
 
 def ratios(values: np.ndarray, names: list[str], axis: str) -> go.Figure:

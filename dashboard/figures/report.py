@@ -1,12 +1,14 @@
-"""The accuracy report: one HTML file with no script, which asks nothing of any address."""
+"""Reports: each is one HTML file with no script, which asks nothing of any address."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from html import escape
+from typing import NamedTuple
 
 from core.evaluation.answer import Answer
-from core.evaluation.findings import Finding
-from dashboard.figures.lines import svg
+from core.evaluation.findings import Finding, folded
+from dashboard.figures import lines
+from dashboard.figures.svg import Picture, svg
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
@@ -30,6 +32,9 @@ th { vertical-align: bottom; border-color: #8a8f98; }
 tr { break-inside: avoid; }
 tr > :first-child, .words tr > :last-child { text-align: left; }
 .words tr > :last-child { padding-left: 1.5rem; }
+.people td:first-child { min-width: 0; }
+.people td:nth-child(2) { min-width: 8rem; }
+.people tr > * { text-align: left; vertical-align: top; }
 @page { margin: 18mm; }
 @media print { body { font-size: 11pt; margin: 0 auto; } }
 """
@@ -40,31 +45,60 @@ _LIMITS = (
 )
 
 
+class Plate(NamedTuple):
+    title: str
+    text: str
+    picture: Picture
+
+
 def report(answer: Answer, top: int, about: str, more: Sequence[Finding], studies: Sequence[Finding]) -> bytes:
-    """`about` names the list. Names of people appear only if a finding in `more` holds them."""
+    """On accuracy alone. `about` names the list. Names of people appear only if a finding in `more` holds them."""
     title = f"Can we trust the ranking of {answer.noun}?"
+    return document(title, about, answer, top, {"": [*answer.findings(top), *more]}, studies)
+
+
+def document(
+    title: str,
+    about: str,
+    answer: Answer,
+    top: int,
+    chapters: Mapping[str, Sequence[Finding | Plate]],
+    studies: Sequence[Finding],
+) -> bytes:
+    """The verdict comes first, then the chapters under their headings, the limits, and any studies."""
     sentence = f"<p>{escape(answer.sentence(top))}</p>" if answer.measurable else ""
     today = f"{date.today():%d %B %Y}".lstrip("0")
-    doubted = " doubt" * bool(answer.doubt())
+    doubted = " doubt" if answer.doubt() else ""
     parts = [
-        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title}</title>',
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}"><style>{_STYLE}</style></head><body>',
-        f'<h1>{title}</h1><p class="quiet">{escape(about)} · Made with Who to Ask on {today}</p>',
+        f'<h1>{escape(title)}</h1><p class="quiet">{escape(about)} · Made with Who to Ask on {today}</p>',
         f'<div class="answer{doubted}">{sentence}<p><b>{escape(answer.verdict())}</b></p></div>',
-        *map(_section, [*answer.findings(top), *more]),
-        f"<h3>What this does not show</h3><p>{_LIMITS}</p>",
-        "<h2>For analysts: the published studies, on this list</h2>" * bool(studies),
-        *map(_section, studies),
-        "</body></html>",
     ]
-    return "\n".join(parts).encode()
+    for heading, sections in chapters.items():
+        if heading and sections:
+            parts.append(f"<h2>{escape(heading)}</h2>")
+        parts += map(_section, sections)
+    parts.append(f"<h3>What this does not show</h3><p>{_LIMITS}</p>")
+    if studies:
+        supported, unsupported = folded(studies)
+        parts += ["<h2>For analysts: the published studies, on this list</h2>", *map(_section, supported)]
+        parts.append(f'<p class="quiet">{escape(unsupported)}</p>')
+    return "\n".join([*parts, "</body></html>"]).encode()
 
 
-def _section(finding: Finding) -> str:
-    parts = [f"<h3>{escape(finding.title)}</h3>", f"<p>{escape(finding.text)}</p>" * bool(finding.text)]
-    if len(finding.lines):
-        parts.append(svg(finding))
-    if len(cells := finding.cells):
-        parts.append(cells.to_html(index=False, border=0, classes="words" if finding.ends_in_words else None))
-    return "".join(parts) + f'<p class="quiet">{escape(finding.missing)}</p>' * bool(finding.missing)
+def _section(section: Finding | Plate) -> str:
+    parts = [f"<h3>{escape(section.title)}</h3>"]
+    if section.text:
+        parts.append(f"<p>{escape(section.text)}</p>")
+    if isinstance(section, Plate):
+        return "".join([*parts, svg(section.picture)])
+    if len(section.lines):
+        parts.append(svg(lines.picture(section)))
+    if len(cells := section.cells):
+        kinds = {"words": section.ends_in_words, "people": cells.columns[0] == "No."}
+        parts.append(cells.to_html(index=False, border=0, classes=[kind for kind, holds in kinds.items() if holds]))
+    if section.missing:
+        parts.append(f'<p class="quiet">{escape(section.missing)}</p>')
+    return "".join(parts)

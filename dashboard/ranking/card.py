@@ -8,7 +8,7 @@ import streamlit as st
 from core.asks import ShortList, Workspace
 from core.pool import NETWORKS
 from core.ranking import Ranking
-from core.ranking.reasons import phrase, quotations, why
+from core.ranking.reasons import quotations, why, wording
 from core.signals import SOURCES
 from core.signals.fields import WORKS
 from core.wording import network_name
@@ -30,9 +30,9 @@ def show(
     titles: Mapping[str, str],
     about: Callable[[int], None],
 ) -> None:
-    listed = short.rows.loc[[person]]
-    row, is_scored = int(listed["row"].iloc[0]), listed["rank"].notna().all()
-    _head(workspace, listed)
+    listed = short.line(person)
+    row, is_scored = int(listed["row"].iloc[0]), listed["score"].notna().all()
+    _head(workspace, listed, short.rows["rank"].count())
     decisions.thumbs(short.ask, listed["rank"])
     reasons, details, decide = st.tabs(["Why", "Details", "Decide"], key="card-tab", on_change="rerun")
     if reasons.open:
@@ -57,13 +57,13 @@ def show(
             their_rights(person)
 
 
-def _head(workspace: Workspace, listed: pd.DataFrame) -> None:
+def _head(workspace: Workspace, listed: pd.DataFrame, ranked: int) -> None:
     person, place = listed.index[0], listed.iloc[0]
     details = workspace.pool.people.loc[person]
     badges = []
     if pd.notna(place["rank"]):
-        badges.append(f":blue-badge[Rank {place['rank']:,}]")
-    if place["tier"]:
+        badges.append(f":blue-badge[Rank {place['rank']:,} of {ranked:,}]")
+    elif place["tier"]:
         badges.append(f":gray-badge[{place['tier']}]")
     if place["selected"]:
         badges.append(":green-badge[On the short list]")
@@ -92,7 +92,8 @@ def _reasons(
     pool, signals, rows = workspace.pool, workspace.signals(), listed["row"].to_numpy()
     named, row = ranking.explain(rows), int(rows[0])
     st.text(why(named, rows, pool)[0])
-    charts.show(charts.waterfall(ranking.parts.iloc[row], titles), "From the starting score to theirs", "waterfall")
+    if waterfall := charts.waterfall(ranking.parts.iloc[row], titles):
+        charts.show(waterfall, "From the starting score to theirs", "waterfall")
     about(row)
     for post in quotations(pool, signals, named, row).itertuples():
         date = f"{post.created_at.day} {post.created_at:%B %Y}" if pd.notna(post.created_at) else "Undated"
@@ -111,7 +112,7 @@ def _features(named: pd.DataFrame, parts: pd.Series, titles: Mapping[str, str]) 
             continue
         own = named[named["part"] == part]
         best = own.loc[own["amount"].abs().nlargest(_FEATURES).index].sort_values("amount", ascending=False)
-        lines = [(row.amount, phrase(row.source, [row.label])) for row in best.itertuples()]
+        lines = [(row.amount, wording(row.source, row.term, row.label)) for row in best.itertuples()]
         lines.append((parts[part] - best["amount"].sum(), "all else"))
         with st.expander(f"{title}: {parts[part]:+.3f}"):
             st.text("\n".join(f"{amount:+.3f}  {text}" for amount, text in lines if abs(amount) >= _LEAST_SHOWN))

@@ -46,7 +46,7 @@ def show(workspace: Workspace, moves: Moves) -> None:
     pool = workspace.pool
     nameable = pool.people.index[~pool.barred]
     dropped = moves.chosen_before.difference(moves.chosen, sort=False).intersection(nameable)
-    for verb, colour, ids in (("Joined", "green", moves.joined), ("Dropped out", "gray", dropped)):
+    for verb, colour, ids in (("Moved in", "green", moves.joined), ("Moved out", "gray", dropped)):
         if len(ids):
             st.markdown(f":{colour}-badge[{verb}: {len(ids):,}] :small[{plain(some_names(workspace, ids, _NAMED))}]")
     if moves.ranks_before is not None:

@@ -8,17 +8,19 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.asks import ShortList, Workspace, accuracy
+from core.analysis.circles import circles
+from core.asks import ShortList, Workspace, accuracy, methods
 from core.asks.lookup import look_up
 from core.ranking import Ranking
 from core.ranking.export import reasons_for
-from dashboard.figures import charts
+from dashboard.analysis import what_if, whole
 from dashboard.frame.text import plain
 from dashboard.frame.widgets import people, some_names
 from dashboard.outreach import decisions, progress
 from dashboard.ranking import card, export, filters, moves, table
 
-_PAGE, _BARS = 50, 15
+_PAGE = 50
+_WIDE_TABS = ("What counts", "What if", "Scenarios")  # these take the card's place too
 _NAMED_UNRANKED, _NAMED_TICKED = 4, 12
 
 
@@ -28,6 +30,8 @@ def notes(workspace: Workspace, short: ShortList, *more: str) -> None:
         st.caption(f":blue-badge[{short.ranking.rung.capitalize()}] {plain(' '.join([*short.notes, *more]))}")
         if doubt := accuracy.doubt(workspace, short):
             st.caption(f":orange-badge[:material/warning: Take care] {plain(doubt)}")
+        if off := methods.switched_off(short.ask):
+            st.caption(f":gray-badge[Switched off] {plain(off)}")
         if why := short.why_this_long:
             st.caption(f":gray-badge[{people(len(short.chosen))}] {why}")
         if short.ask.target:
@@ -48,18 +52,24 @@ def show(
     views = {
         "Short list": lambda: _browse(workspace, short, ranking, short.chosen, moved.joined),
         "Everyone": lambda: _browse(workspace, short, ranking, _everyone(short), moved.joined),
-        "What counts": lambda: _bars(workspace, short, titles),
+        "What counts": lambda: whole.what_counts(workspace, short),
+        "Circles": lambda: whole.draw_circles(workspace, short),
+        "What if": lambda: what_if.what_if(workspace, short),
+        "Scenarios": lambda: what_if.kept(workspace, short),
         **tabs,
     }
-    left, right = st.columns([3, 2], gap="medium")
+    is_wide = st.session_state.get("results-tab") in _WIDE_TABS
+    left, *right = st.container(key="results").columns(1 if is_wide else [3, 2], gap="medium")
     with left:
         for tab, draw in zip(st.tabs(list(views), key="results-tab", on_change="rerun"), views.values(), strict=True):
             if tab.open:
                 with tab:
                     draw()
+        if is_wide:
+            return
         moves.show(workspace, moved)
-    with right.container(border=True):
-        picked = [person for person in table.picks(short.ask).people if person in short.rows.index]
+    with right[0].container(border=True):
+        picked = [person for person in table.picks(short.ask).people if _has_card(workspace, short, person)]
         picked = picked or list(short.chosen.index[:1])
         if len(picked) == 1:
             card.show(workspace, short, ranking, picked[0], titles, about)
@@ -67,6 +77,14 @@ def show(
             _several(workspace, short, picked)
         else:
             st.write("Pick someone under **Everyone** to see what is known about them.")
+
+
+def _has_card(workspace: Workspace, short: ShortList, person: str) -> bool:
+    """Known people are no candidates, but can be picked in the picture of the circles."""
+    if person in short.rows.index:
+        return True
+    drawn = circles(workspace, short) if st.session_state.get("results-tab") == "Circles" else None
+    return drawn is not None and person in drawn.people.index
 
 
 def _several(workspace: Workspace, short: ShortList, picked: list[str]) -> None:
@@ -96,12 +114,6 @@ def _explaining_once(ranking: Ranking) -> Ranking:
 def _everyone(short: ShortList) -> pd.DataFrame:
     is_filtered = not short.passes.all()
     return short.passing if is_filtered and st.toggle("Only those who pass the filter") else short.rows
-
-
-def _bars(workspace: Workspace, short: ShortList, titles: Mapping[str, str]) -> None:
-    first = (short.rows if short.chosen.empty else short.chosen).dropna(subset="score").index[:_BARS]
-    figure = charts.contributions(short.ranking.parts.loc[first], workspace.names(first).tolist(), titles)
-    charts.show(figure, "What raises and lowers the scores of the first people on the list")
 
 
 def _browse(workspace: Workspace, short: ShortList, ranking: Ranking, rows: pd.DataFrame, joined: pd.Index) -> None:

@@ -4,6 +4,7 @@ Streamlit remembers a selection by position, so it is turned into ids at once an
 A click redraws the whole page: a callback that redirects a run to a fragment voids every download button.
 """
 
+import textwrap
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,7 +17,7 @@ from dashboard.outreach import decisions
 
 _KEY = "ranked"
 _ROW_HEIGHT, _HEADER_HEIGHT, _ROWS = 64, 38, 8
-_WHY_LENGTH = 135
+_WHY_WIDTH, _WHY_LETTERS, _WHY_LINES = 270, 40, 3  # what fits beside the card on a screen of 1,280 pixels
 
 
 @dataclass
@@ -62,17 +63,17 @@ def show(rows: pd.DataFrame, ask: Ask) -> None:
     cells = [(int(row), held.column) for row in np.flatnonzero(ids == held.clicked)]
     if _selection() != (ticks, cells):  # setting it needlessly would interrupt the arrow keys
         st.session_state[_KEY] = {"selection": {"rows": ticks, "cells": cells}}
-    score = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=80, color=charts.TEAL)
+    score = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=76, color=charts.TEAL)
     st.dataframe(
         rows.assign(Why=rows["Why"].map(_shortened)),
         height=min(len(rows), _ROWS) * _ROW_HEIGHT + _HEADER_HEIGHT,
         row_height=_ROW_HEIGHT,
         hide_index=True,
         column_config={
-            "Rank": st.column_config.NumberColumn(width=48),
-            "Name": st.column_config.TextColumn(width=130),
+            "Rank": st.column_config.NumberColumn(width=46),
+            "Name": st.column_config.TextColumn(width=118),
             "Score": score,
-            "Why": st.column_config.TextColumn(width=300),
+            "Why": st.column_config.TextColumn(width=_WHY_WIDTH),
         },
         key=_KEY,
         on_select=pick,
@@ -90,4 +91,5 @@ def _selection() -> tuple[list[int], list[tuple[int, str]]]:
 
 def _shortened(why: str) -> str:
     """The clauses that fit in a row. The card has them all."""
-    return why if len(why) <= _WHY_LENGTH else why[:_WHY_LENGTH].rsplit("; ", 1)[0] + "…"
+    lines = textwrap.wrap(why, _WHY_LETTERS)
+    return why if len(lines) <= _WHY_LINES else " ".join(lines[:_WHY_LINES]).rsplit("; ", 1)[0].rstrip(";,") + "…"

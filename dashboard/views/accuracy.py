@@ -4,14 +4,14 @@ from functools import partial
 
 import streamlit as st
 
-from core.asks import Ask, Job, ShortList, Workspace, accuracy
-from core.evaluation.findings import Finding
-from core.projects import Project
+from core.asks import Ask, Job, ShortList, Workspace, accuracy, background
+from core.evaluation.findings import Finding, folded
+from dashboard.analysis import board, method, waiting
 from dashboard.figures import charts, lines
-from dashboard.figures.report import report
 from dashboard.frame import state
+from dashboard.frame.state import act
 from dashboard.frame.text import plain
-from dashboard.frame.widgets import ask_field, bound, heading, setting
+from dashboard.frame.widgets import ask_field, bound, heading
 
 PAPERS = {Job.VOLUNTEERS: "Song and others (2016)", Job.EXPERTS: "Xu, Zhou and Lawless (2017)"}
 
@@ -23,11 +23,8 @@ def show(finding: Finding) -> None:
     if finding.text:
         (right if beside else left).write(plain(finding.text))
     if len(finding.lines):
-        yaxis = {"title": finding.axis, "tickformat": ".0%", "rangemode": "tozero"}
-        xaxis = {"title": finding.lines.index.name, "rangemode": "tozero"}
         with left:
-            figure = charts.figure(lines.traces(finding), 340, xaxis=xaxis, yaxis=yaxis, showlegend=True)
-            charts.show(figure.update_layout(hovermode="x unified"), finding.title, finding.title)
+            charts.draw(lines.picture(finding), finding.title)
     if len(cells):
         numbers = cells.columns[1 : -1 if finding.ends_in_words else None]
         config = {name: st.column_config.TextColumn(alignment="right") for name in numbers}
@@ -36,15 +33,9 @@ def show(finding: Finding) -> None:
         st.caption(plain(finding.missing))
 
 
-def group_columns(project: Project, workspace: Workspace) -> list[str]:
-    """The column that the user chose to compare by, if the list still has it."""
-    column = project.settings.current().group_by
-    return [column] if column is not None and column in workspace.pool.own else []
-
-
 def groups_tab(workspace: Workspace, short: ShortList) -> None:
     project = state.project()
-    columns = group_columns(project, workspace)
+    columns = board.group_columns(project, workspace)
     bound(
         partial(st.selectbox, options=workspace.pool.own.columns, index=None, placeholder="Choose a column", width=360),
         "Compare who is selected, by",
@@ -71,28 +62,23 @@ def fields_tab(workspace: Workspace) -> None:
 
 def studies_tab(workspace: Workspace, job: Job) -> None:
     """They run on request, and then come from the cache until the list or its labels change."""
+    name = "studies", job
     if not accuracy.has_studies(workspace, job):
-        slot = st.empty()
-        with slot.container():
-            st.write(f"For analysts: rerun the experiments of {PAPERS[job]} on this list.")
-            st.caption("They take some minutes. Leave this page as it is until they finish.")
-            if not st.button("Run the studies", icon=":material/science:"):
-                return
-        slot.empty()
-    state.progress_here()
-    for finding in accuracy.studies(workspace, job):
+        if task := background.current(workspace, name):
+            waiting.show(task)
+            st.button("Close" if task.problem else "Stop", on_click=act(background.drop, workspace, name))
+        else:
+            st.write(f"For analysts: rerun the experiments of {PAPERS[job]} on this list. They take some minutes.")
+            start = act(background.start, workspace, name, partial(accuracy.studies, job=job))
+            st.button("Run the studies", icon=":material/science:", on_click=start)
+        return
+    background.drop(workspace, name)
+    supported, unsupported = folded(accuracy.studies(workspace, job))
+    for finding in supported:
         st.subheader(plain(finding.title), anchor=False)
         show(finding)
-
-
-def report_file(project: Project, ask: Ask) -> bytes:
-    """Made at the click, from the project as it is then."""
-    workspace, short = project.shortlist(ask)
-    answer, names = accuracy.answer(workspace, short), project.settings.current().report_names
-    who = accuracy.who(workspace, short.rows["selected"], group_columns(project, workspace), names)
-    studies = accuracy.studies(workspace, ask.job) if accuracy.has_studies(workspace, ask.job) else []
-    about = f"{short.ask.name} · {project.name}"
-    return report(answer, accuracy.supposed(answer, short), about, [accuracy.settings(workspace, short), *who], studies)
+    if unsupported:
+        st.caption(plain(unsupported))
 
 
 def page() -> None:
@@ -101,6 +87,8 @@ def page() -> None:
         st.info("This ask has no topic yet.")
         st.page_link("views/experts.py", label="Type one on the Experts page", icon=":material/school:")
         return
+    if not method.can_show(workspace, ask):
+        return
     short = workspace.shortlist(ask)
     answer = accuracy.answer(workspace, short)
     top = accuracy.supposed(answer, short)
@@ -108,11 +96,7 @@ def page() -> None:
         if answer.measurable:
             ask_field(st.number_input, "If I had asked", ask, "supposed", top, min_value=1, step=5, width=150)
         st.space("stretch")
-        setting(st.toggle, "Names in the report", "report_names")
-        make, file = partial(report_file, state.project(), ask), f"accuracy-{ask.job}.html"
-        st.download_button(
-            "Download the report", make, file, "text/html", on_click="ignore", icon=":material/download:"
-        )
+        board.controls(ask)
     if answer.measurable:
         st.subheader(answer.sentence(top), anchor=False)
     if answer.doubt():

@@ -6,24 +6,28 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.asks import Ask, Job, ShortList, Workspace
+from core.asks import Ask, Job, Method, ShortList, Workspace, methods
 from core.asks.ask import USUAL_COUNT
 from core.experts import Labels, Settings
 from core.experts.ranking import check_sources
 from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA
 from core.ranking import Ranking, Rung
 from core.signals import SOURCES
+from dashboard.analysis import method
 from dashboard.frame import state
 from dashboard.frame.text import plain
 from dashboard.frame.widgets import about_box, ask_field, bound, fact, heading, people, type_over
 from dashboard.ranking import briefs, filters, results, terms
 
 ALPHA, GAMMA = "Borrow from related topics (α)", "Make the sources agree (γ)"
-PEOPLE_SUMMED, WORDS_SHOWN = 25, 8
+PEOPLE_SUMMED = 25
 
 
 def sliders(workspace: Workspace, ask: Ask) -> None:
     """α and γ. One that could change nothing gives way to a line that says why."""
+    if ask.method == Method.PAPER:
+        st.caption(f"Ranked by: {methods.choice(ask).title}. Its settings are under Method.")
+        return
     labels = workspace.expert_labels()
     column = labels.column(ask.topic)
     if column is None:
@@ -46,24 +50,10 @@ def sliders(workspace: Workspace, ask: Ask) -> None:
 
 
 def best_matches(short: ShortList) -> np.ndarray:
-    """The rows of the people, known experts too, whom the tabs sum up."""
+    """The rows of the people, known experts too, whose other topics are counted."""
     ranking = short.ranking
     rows = np.flatnonzero(ranking.matching & ranking.listed & short.eligible)
     return rows[np.argsort(-ranking.scores[rows], kind="stable")[:PEOPLE_SUMMED]]
-
-
-def strongest_words(ranking: Ranking, best: np.ndarray) -> None:
-    named = ranking.explain(best)
-    totals = named[named["source"] != "rest"].groupby(["part", "source", "label"])["amount"].sum()
-    totals = totals[totals > 0].sort_values(ascending=False)
-    if totals.empty:
-        st.info("No word or account on your list points to this topic.")
-    for part in totals.groupby("part").sum().sort_values(ascending=False).index:
-        words = [
-            SOURCES[source].term.format(label).strip("“”") if source else label
-            for source, label in totals[part].index[:WORDS_SHOWN]
-        ]
-        fact(SOURCES[part.removeprefix("from_")].title, ", ".join(words))
 
 
 def related_topics(labels: Labels, topic: str, best: np.ndarray) -> None:
@@ -114,18 +104,25 @@ def page() -> None:
         st.info("Type a topic above. Nobody needs to be marked as an expert first.", icon=":material/search:")
         return
 
-    terms.show(ask, workspace.match(ask), menu.popover("Related terms", icon=":material/edit_note:"))
+    if ask.method == Method.DEFAULT:
+        terms.show(ask, workspace.match(ask), menu.popover("Related terms", icon=":material/edit_note:"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        sliders_slot = st.container()
+        with st.popover("Method", icon=":material/tune:", key="method"):
+            method.controls(ask)
+    if not method.can_show(workspace, ask):
+        return
     short = workspace.shortlist(ask)
     ranking = short.ranking
     if short.chosen.empty and not (ranking.matching & ranking.listed).any():
         st.warning(plain(" ".join(ranking.notes)), icon=":material/search_off:")
         return
-    sliders(workspace, ask)
+    with sliders_slot:
+        sliders(workspace, ask)
     results.notes(workspace, short, "" if ranking.notes else how_it_learned(ranking, labels, ask.topic))
     best = best_matches(short)
     titles = {f"from_{name}": SOURCES[name].title for name in signals.sources}
     tabs = {
-        "Words": partial(strongest_words, ranking, best),
         "Related topics": partial(related_topics, labels, ask.topic, best),
     }
     results.show(workspace, short, titles, tabs, partial(other_fields, labels, ask))

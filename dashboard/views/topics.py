@@ -1,13 +1,15 @@
 """What do these people talk about and follow?"""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from core.asks import Ask, Job, Workspace
-from core.progress import Progress
+from core.analysis.topics import found, is_on, switched, words_off
+from core.asks import Ask, Job
 from core.signals import SOURCES
-from core.signals.topics import Topics, fit_topics, tilt
+from core.signals.topics import tilt
 from dashboard.figures import charts
 from dashboard.frame import state
 from dashboard.frame.state import act
@@ -17,31 +19,34 @@ COLUMNS, EXAMPLES = 3, 3
 LONGEST_NAME = 60
 
 
-def find(workspace: Workspace, source: str) -> Topics:
-    counts = workspace.signals().sources[source]
-
-    def compute(progress: Progress) -> Topics:
-        progress("Finding topics, which takes a few seconds the first time")
-        return fit_topics(counts, int(np.clip(np.sqrt(counts.present.sum()), 3, 24)))
-
-    return workspace.slow("topics", source, compute)
-
-
 def draw_topic(ask: Ask, key: str, name: str, words: pd.Series, examples: str) -> None:
-    project, terms = state.project(), tuple(sorted(words.index))
+    project = state.project()
 
     def rename(new: str) -> None:
         project.settings.change(topic_names=project.settings.current().topic_names | {key: new.strip()})
 
     def switch(on: bool) -> None:
-        others = tuple(other for other in ask.topics_off if other != terms)
-        project.asks.change(ask, topics_off=others if on else (*others, terms))
+        project.asks.revise(ask, lambda stored: switched(stored, words, on))
 
     bound(st.text_input, "Name", f"name-{key}", name, rename, max_chars=LONGEST_NAME, label_visibility="collapsed")
     fact("Words", ", ".join(words))
     fact("For example", examples)
     if ask.job == Job.VOLUNTEERS:
-        bound(st.toggle, "Counts in this ask's ranking", f"{ask.id}-on-{key}", terms not in ask.topics_off, switch)
+        bound(st.toggle, "Counts in this ask's ranking", f"{ask.id}-on-{key}", is_on(ask, words), switch)
+        if is_on(ask, words) and len(off := words_off(ask, words)):
+            fact("Left out, with another topic", ", ".join(off))
+
+
+def list_words_off(ask: Ask) -> None:
+    """They are listed apart from the topics, which may have changed since."""
+    asks = state.project().asks
+    with st.container(border=True, gap="xsmall"):
+        st.caption(f"Words that do not count in this ask's ranking ({len(ask.topics_off)} off)")
+        for place, terms in enumerate(ask.topics_off):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.text(", ".join(terms), width="stretch")
+                back_on = partial(switched, words=pd.Series(terms, terms), on=True)
+                st.button("Switch back on", f"topic-off-{place}", on_click=act(asks.revise, ask, back_on))
 
 
 def page() -> None:
@@ -50,10 +55,12 @@ def page() -> None:
     titles = {SOURCES[name].topics_title: name for name in signals.sources if SOURCES[name].topics_title}
     source = titles[st.radio("Topics in", titles, horizontal=True, label_visibility="collapsed")] if titles else None
     if ask.topics_off:
-        label = f"Switch all topics back on ({len(ask.topics_off)} off)"
-        st.button(label, on_click=act(state.project().asks.change, ask, topics_off=()))
-    if not source or not (topics := find(workspace, source)).words:
-        st.info(f"There is too little text to find topics in{f': {SOURCES[source].title.lower()}' if source else ''}.")
+        list_words_off(ask)
+    if not source or not (topics := found(workspace, source)).words:
+        st.info(
+            "There is too little text here to find clear topics in. To see which skills, tags and answers matter, open "
+            "**What counts** on the Volunteers or Experts page."
+        )
         st.page_link(PEOPLE_PAGE, label="Add posts or bios", icon=":material/upload:")
         return
     keys = [f"{source}: {name}" for name in topics.names]
@@ -69,7 +76,7 @@ def page() -> None:
         axis = "Volunteers' share of the topic, against everyone else's"
         figure = charts.ratios(leaning[order], [names[topic] for topic in order], axis)
         charts.show(figure, "How far each topic leans toward your volunteers")
-    switches = "Switching a topic off stops the ranking from learning from its words."
+    switches = "Switching a topic off leaves out its words, but for general ones such as “volunteer”."
     if ask.job == Job.EXPERTS:
         switches = "To switch topics off, open an ask for volunteers."
     st.caption(f"Type over a name to change it. {switches}")

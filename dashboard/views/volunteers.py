@@ -6,13 +6,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.asks import Ask, ShortList, Workspace
-from core.asks.trial import trial
 from core.ranking import Rung
-from core.volunteers import FACTORS, Fit, curves
+from core.volunteers import FACTORS, Fit
 from core.volunteers.peers import Peers
 from core.volunteers.result import Basis
-from core.wording import day_in_words
-from dashboard.figures import charts
+from dashboard.analysis import method
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.widgets import about_box, ask_field, bound, fact, heading, some_names
@@ -20,7 +18,6 @@ from dashboard.ranking import filters, history, results, terms
 
 ALPHA = "Weight on circles shared with your volunteers (α)"
 GAMMA = "Lowest score to ask (γ)"
-MEASURES = {"precision": "Asked who volunteer (precision)", "recall": "Volunteers reached (recall)", "F1": "Both (F1)"}
 PEERS_NAMED = 5
 
 
@@ -39,6 +36,7 @@ def adjust_menu(ask: Ask, fit: Fit) -> None:
         )
         label = f"Reset the weight on shared circles to what suits your list ({fit.alpha:g})"
         st.button(label, on_click=act(asks.change, ask, alpha=None))
+        method.controls(ask)
 
 
 def need_skills(ask: Ask, skills: str) -> None:
@@ -87,24 +85,6 @@ def sliders(short: ShortList, fit: Fit) -> None:
         )
 
 
-def draw_curves(workspace: Workspace, ask: Ask, alpha: float, gamma: float) -> None:
-    tried = trial(workspace, ask)
-    fit = tried.fit
-    if not curves.has_curves(fit):
-        st.info("The curves need at least five known volunteers. Record who says yes, and they will appear here.")
-        return
-    along_gamma = curves.along_gamma(fit, alpha).rename(columns=MEASURES)
-    charts.show(charts.curves(along_gamma, gamma, GAMMA), "Accuracy along γ")
-    if not fit.alpha_off:
-        along_alpha = curves.along_alpha(fit, alpha, gamma).rename(columns=MEASURES)
-        charts.show(charts.curves(along_alpha, alpha, ALPHA), "Accuracy along α, asking as many people as now")
-    blanks = (
-        " People without a label count as noes here, so precision is a floor." if fit.labels.rung == Rung.FEW else ""
-    )
-    how = f"as it was on {day_in_words(tried.date)}" if tried.date else "each person scored without their own label"
-    st.caption(f"Measured on your whole list, {how}.{blanks}")
-
-
 def about_person(workspace: Workspace, ask: Ask, fit: Fit, row: int) -> None:
     signals = workspace.dated(ask)
     history.show_timeline(workspace, ask, signals.ids[row])
@@ -123,6 +103,8 @@ def page() -> None:
         about_box("Your cause", ask, placeholder=hint)
         needed = partial(st.text_input, placeholder="Optional. For example: driving", width=240)
         bound(needed, "Skills needed", f"{ask.id}-skills", ask.skills, partial(need_skills, ask))
+    if not method.can_show(workspace, ask):
+        return
     short, fit = workspace.shortlist(ask), workspace.fit(ask)
     with controls:
         count_box(short)
@@ -133,8 +115,7 @@ def page() -> None:
     history.controls(workspace, ask)
     sliders(short, fit)
     results.notes(workspace, short)
-    tabs = {"Curves": partial(draw_curves, workspace, ask, workspace.alpha(ask), short.cut_off)}
-    results.show(workspace, short, FACTORS, tabs, partial(about_person, workspace, ask, fit))
+    results.show(workspace, short, FACTORS, {}, partial(about_person, workspace, ask, fit))
 
 
 if heading("Whom should I ask to help?"):

@@ -33,7 +33,7 @@ def test_sliders_move_the_list_but_not_the_selection(app):
     nudge(app, "(α)", "End")
     assert table_names(app)[3] != before[3]
     assert card_name(app) == before[3]
-    expect(app.get_by_text("Joined:")).to_be_visible()
+    expect(app.get_by_text("Moved in:")).to_be_visible()
 
     type_in(app, "I can contact", "12")
     app.reload()
@@ -46,7 +46,7 @@ def test_sliders_move_the_list_but_not_the_selection(app):
 
     nudge(app, "(γ)", "Home")
     assert int(app.get_by_label("I can contact").input_value()) > 400
-    for tab, charts in (("What counts", 2), ("Curves", 3)):
+    for tab, charts in (("What counts", 3), ("Circles", 2)):
         app.get_by_role("tab", name=tab).click()
         expect(app.get_by_test_id("stPlotlyChart")).to_have_count(charts)
 
@@ -105,7 +105,7 @@ def test_hostile_text_stays_text_from_upload_to_download(app, server, tmp_path):
     unfold(app, "Edit")
     type_in(app, "Name of this ask", f"]![x]({trap})")
     fold(app)
-    for tab in ("Details", "Decide", "Why", "What counts", "Short list"):
+    for tab in ("Details", "Decide", "Why", "What counts", "Circles", "What if", "Scenarios", "Short list"):
         press(app, tab, "tab")
         assert not app.locator("img[src*='trap'], a[*|href*='trap']").count()
     assert trap not in asked

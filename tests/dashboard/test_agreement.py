@@ -28,6 +28,7 @@ def random_ask(draw, job):
         alpha=draw.choice([None, 0.5, 1.0]),
         agreement=draw.choice([None, 0.5]),
         topics_off=draw.choice([(), (("volunteer", "community"),)]),
+        parts_off=draw.choice([(), ("personal", "from_bio")]),
         added=draw.choice([(), ("pump",)]),
     )
 
@@ -65,7 +66,7 @@ def test_for_a_random_ask(number, sample, tmp_path):
     warning = re.search(r"Take care\] (.*)", tab.text)
 
     tab.visit("accuracy")
-    report = html.unescape(tab.downloads[f"accuracy-{job}.html"]().decode())
+    report = html.unescape(tab.downloads[f"report-{job}.html"]().decode())
     assert re.findall(r"<td>\d+</td>\s*<td>(.*?)</td>", report.partition("The short list</h3>")[2]) == list(
         file["name"]
     )

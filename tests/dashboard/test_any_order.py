@@ -219,6 +219,37 @@ class Use(RuleBasedStateMachine):
         kept = [made for made in self.log if made[0] != deleted or made[2] == Status.DO_NOT_CONTACT]
         self.log[:] = [("" if ask == deleted else ask, person, status) for ask, person, status in kept]
 
+    # Analysing
+
+    @rule(job=st.sampled_from(Job), title=st.sampled_from(["What counts", "Circles", "What if", "Scenarios"]))
+    def analyse(self, job, title):
+        self.on_ranking_page(job)
+        self.tab.open_tab("results-tab", title)
+
+    @rule(job=st.sampled_from(Job), place=places)
+    def switch_a_part(self, job, place):
+        self.analyse(job, "What if")
+        if switches := [each for each in self.tab.app.toggle if "-counts-" in (each.key or "")]:
+            switch = switches[place % len(switches)]
+            self.tab.set("toggle", switch.label, not switch.value)
+
+    @rule(job=st.sampled_from(Job), button=st.sampled_from(["Keep as a scenario", "Use it", "Remove"]))
+    def manage_scenarios(self, job, button):
+        self.analyse(job, "Scenarios")
+        if self.tab.find("button", button):
+            self.tab.find("text_input", "Name for the present").set_value(HOSTILE)
+            self.tab.press(button)
+
+    @rule(job=st.sampled_from(Job))
+    def try_a_baseline_and_go_back(self, job):
+        self.on_ranking_page(job)
+        if methods := self.tab.find("radio", "Method"):
+            self.tab.set("radio", "Method", methods.options[-1])
+            if self.tab.find("button", "Use our method"):
+                self.tab.press("Use our method")
+            else:
+                self.tab.set("radio", "Method", methods.options[0])
+
     # Deciding
 
     @rule(job=st.sampled_from(Job), place=places, status=st.sampled_from(STATUSES))

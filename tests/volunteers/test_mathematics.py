@@ -1,14 +1,13 @@
 """The default method's fast routines against slow, obvious ones."""
 
 import numpy as np
-import pandas as pd
 import pytest
 import scipy.sparse as sp
 from scipy.special import expit
 
 from core.learning import Labels
 from core.signals.counts import unit_rows, with_values
-from core.volunteers import Fit, clues, curves
+from core.volunteers import clues
 from core.volunteers.blend import in_score_units
 from core.volunteers.circles import SPREAD, Circles
 
@@ -59,12 +58,3 @@ def test_score_units_add_up_and_keep_their_signs(random):
     parts = in_score_units(terms, -1.2)
     np.testing.assert_allclose(expit(-1.2) + parts.sum(axis=1), expit(-1.2 + terms.sum(axis=1)))
     assert (np.sign(parts) == np.sign(terms)).all()
-
-
-def test_curves_agree_with_scikit_learn(random):
-    from sklearn.metrics import precision_recall_fscore_support
-
-    yes, scores = random.random(80) < 0.3, random.random(80)
-    fit = Fit(labels_of(yes), pd.DataFrame({"baseline": scores}), None, pd.DataFrame(index=range(80)))
-    expected = precision_recall_fscore_support(yes, scores >= 0.4, average="binary")[:3]
-    np.testing.assert_allclose(curves.along_gamma(fit, 0).iloc[40], expected)

@@ -1,0 +1,1 @@
+"""The analyst's tabs of both ranking pages, and the choice of method."""
