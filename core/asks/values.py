@@ -1,7 +1,6 @@
 """One of the user's columns as values to choose among: item by item, whatever the letter case and spacing."""
 
 from collections.abc import Iterable
-from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from core.pool.dates import Dates, read_dates
-from core.pool.numbers import read_numbers
+from core.pool.numbers import Scale, read_numbers, scale_of
 from core.pool.tags import holds_items
 from core.wording import folded
 
@@ -17,13 +16,6 @@ BLANK = "(blank)"
 _BETWEEN_ITEMS = r"[;|\n]|:::"
 _OR_A_COMMA = rf"{_BETWEEN_ITEMS}|(?<!\d),|,(?!\d)"
 _MOST_CHOICES = 1000
-_MOSTLY = 0.9
-_SAMPLE = 200
-
-
-class Scale(Enum):
-    NUMBERS = auto()
-    DATES = auto()
 
 
 def value_keys(texts: Iterable[str]) -> pd.Series:
@@ -75,12 +67,7 @@ class Values:
     @cached_property
     def scale(self) -> Scale | None:
         """Whether the column can be asked for a range."""
-        sample = self._cells.dropna().head(_SAMPLE)
-        if len(sample) and read_numbers(sample).count() >= _MOSTLY * len(sample):
-            return Scale.NUMBERS
-        if len(sample) and read_dates(sample).days.count() >= _MOSTLY * len(sample):
-            return Scale.DATES
-        return None
+        return scale_of(self._cells)
 
     @cached_property
     def numbers(self) -> pd.Series:

@@ -1,10 +1,30 @@
 """Columns of numbers, as people write them."""
 
+from enum import Enum, auto
+
 import numpy as np
 import pandas as pd
 
+from core.pool.dates import read_dates
+
+_MOSTLY, _SAMPLE = 0.9, 200
 _SIGNS = "[$£€%' \u00a0\u202f]"
 _DECIMAL_COMMA = r"^-?[\d.]*,(?:\d{1,2}|\d{4,})$"
+
+
+class Scale(Enum):
+    NUMBERS = auto()
+    DATES = auto()
+
+
+def scale_of(cells: pd.Series) -> Scale | None:
+    """What nearly all of a column's filled cells hold, if it is something that has an order."""
+    sample = cells.dropna().head(_SAMPLE)
+    if len(sample) and read_numbers(sample).count() >= _MOSTLY * len(sample):
+        return Scale.NUMBERS
+    if len(sample) and read_dates(sample).days.count() >= _MOSTLY * len(sample):
+        return Scale.DATES
+    return None
 
 
 def read_numbers(cells: pd.Series) -> pd.Series:

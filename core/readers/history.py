@@ -10,6 +10,7 @@ from core.pool import IDENTIFIERS, Pool, contact, handles, history, names
 from core.pool.dates import read_dates
 from core.pool.history import ATTENDED, DECLINED, GAVE, KINDS, MISSED, SIGNED_UP, VOLUNTEERED
 from core.pool.identity import grouped
+from core.pool.numbers import read_numbers
 from core.pool.tables import STOP_DETAILS
 from core.readers import history_words as words
 from core.readers.account import Report
@@ -216,9 +217,7 @@ def _amounts(cells: pd.Series) -> pd.Series:
     """Hours, also as h:mm, or money with either mark for the decimals."""
     codes, values = pd.factorize(cells)
     texts = pd.Series(values, dtype="str").str.normalize("NFKC").replace(r"^#.*", "", regex=True)  # such as #DIV/0!
-    digits = texts.str.replace(r"[^\d.,-]", "", regex=True)
-    digits = digits.mask(digits.str.contains(r",\d\d?$"), digits.str.replace(".", "").str.replace(",", "."))
-    numbers = pd.to_numeric(digits.str.replace(",", ""), errors="coerce").astype(float)
+    numbers = read_numbers(texts.str.replace(r"[^\d.,-]", "", regex=True))  # less any unit
     clock = texts.str.extract(r"^(\d+):(\d\d)").astype(float)
     numbers = (clock[0] + clock[1] / 60).fillna(numbers)
     return pd.Series(np.append(numbers, np.nan)[codes], cells.index)

@@ -9,6 +9,7 @@ import scipy.sparse as sp
 from scipy.special import ndtri
 
 from core.pool.dates import read_dates
+from core.pool.numbers import Scale, read_numbers, scale_of
 from core.pool.tags import tags_in
 from core.signals.counts import Counts, tally
 from core.signals.sensitive import is_sensitive
@@ -18,8 +19,6 @@ _MOST_ANSWERS = 12  # different ones; a column with more is free text
 _REPEATS = 3  # how often a fixed answer is given, on average, at the least
 _MOST_STEPS = 200  # in which numbers and dates are ranked
 _NUMBER_SPREAD = 0.7  # that of an evenly split yes or no
-_MOSTLY = 0.9
-_SAMPLE = 200
 _TICK = re.compile(r"yes|y|true|1|x|on|checked|ticked|ja|oui|s[ií]|[✓✔☑✅]\W*")
 _DENIAL = re.compile(r"^(n|0|false|off|unchecked|nein|non)$|\b(no|not|never|none)\b|n['’]t\b")
 
@@ -96,10 +95,12 @@ class Form:
 
 def as_ranks(column: str, source: str, cells: pd.Series) -> FormColumn | None:
     """The column as ranked numbers or dates, if it holds them. Ranks need no unit, and no outlier can sway them."""
-    values, words = _numbers(cells), ("lower", "higher")
-    if values is None:
-        values, words = _dates(cells), ("earlier", "later")
-    if values is None or values.nunique() <= 2:
+    scale = scale_of(cells)
+    if scale is None:
+        return None
+    values = read_numbers(cells) if scale == Scale.NUMBERS else read_dates(cells).days
+    words = ("lower", "higher") if scale == Scale.NUMBERS else ("earlier", "later")
+    if values.nunique() <= 2:
         return None
     codes, steps = pd.factorize(np.ceil(values.rank(pct=True) * _MOST_STEPS), sort=True)
     shares = _shares(codes, len(steps))
@@ -135,16 +136,3 @@ def _listed(answers: list[str]) -> bool:
 def _shares(codes: np.ndarray, answers: int) -> np.ndarray:
     counts = np.bincount(codes[codes >= 0], minlength=answers)
     return counts / max(counts.sum(), 1)
-
-
-def _numbers(cells: pd.Series) -> pd.Series | None:
-    codes, texts = pd.factorize(cells)
-    distinct = pd.to_numeric(pd.Series(texts).str.replace(r"[$£€,% ]", "", regex=True), errors="coerce")
-    numbers = pd.Series(np.append(distinct.to_numpy(float), np.nan)[codes])
-    numbers = numbers.where(np.isfinite(numbers))
-    return numbers if numbers.count() >= _MOSTLY * cells.count() else None
-
-
-def _dates(cells: pd.Series) -> pd.Series | None:
-    sample = cells.dropna().head(_SAMPLE)
-    return read_dates(cells).days if read_dates(sample).days.count() >= _MOSTLY * len(sample) else None

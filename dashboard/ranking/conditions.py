@@ -12,7 +12,8 @@ import streamlit as st
 from core.asks import Ask, Condition
 from core.asks.conditions import Test, tests_for
 from core.asks.eligibility import Facts
-from core.asks.values import Scale, Values
+from core.asks.values import Values
+from core.pool.numbers import Scale
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.text import plain

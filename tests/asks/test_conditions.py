@@ -2,8 +2,9 @@ import pandas as pd
 import pytest
 
 from core.asks import Condition, conditions
-from core.asks.values import Scale, Values
+from core.asks.values import Values
 from core.errors import InputError
+from core.pool.numbers import Scale
 
 SHEET = pd.DataFrame(
     {

@@ -31,6 +31,6 @@ def test_asking_lapsed_volunteers_back(app, server):
     expect(app.get_by_text("What they did · lapsed")).to_be_visible()
     table = pd.read_csv(download(app, "as CSV"))
     assert set(table["standing"]) == {"lapsed"}
-    assert table["why"].str.contains(r"\d+ shifts?").mean() > 0.8
+    assert table["why"].head(10).str.match(r"\d+ shifts?").all()
     visit(app, "Accuracy")
     expect(app.get_by_text("who came within 90 days")).to_be_visible()

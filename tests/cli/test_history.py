@@ -15,11 +15,12 @@ def crm(tmp_path):
 
 
 def test_everyone_is_ranked_with_their_standing_as_of_the_date(crm, command):
-    status, notes = command("rank volunteers crm --as-of 2024-06-01 --days 30 --out a.csv")
+    status, notes = command("rank volunteers crm --as-of 2024-06-01 --days 30 --where standing=Lapsed --out a.csv")
     assert not status
     assert "volunteering in the 30 days from 1 June 2024" in notes
     table, shifts = pd.read_csv("a.csv", dtype=str), pd.read_csv("crm/shifts.csv", dtype=str)
     assert table["score"].count() == 200
+    assert set(table.loc[table["selected"] == "yes", "standing"]) == {"lapsed"}
     recent = shifts.loc[shifts["Shift Date"].between("2023-12-04", "2024-05-31"), "Contact ID"]
     assert set(table.loc[table["standing"] == "active", "person_id"]) == set(recent)
 
