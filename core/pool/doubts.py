@@ -18,6 +18,7 @@ _LARGEST_GROUP = 5
 # Why a pair is in doubt, the likeliest to be one person first.
 _NAME_AND_ADDRESS = "The same name, and the same address or number"
 SAME_NAME = "The same name, and nothing that tells them apart"
+_SHORTER_NAME = "One name may be short for the other"
 _ADDRESS = "The same address, under different names"
 
 
@@ -28,7 +29,7 @@ def doubtful(people: pd.DataFrame, apart: Collection[Pair] = ()) -> pd.DataFrame
     groups = (ids for ids in sharers.values() if 1 < len(ids) <= _LARGEST_GROUP)
     pairs = {pair for ids in groups for pair in combinations(sorted(ids), 2)} - {tuple(sorted(pair)) for pair in apart}
     rows = [(*pair, why) for pair in sorted(pairs) if (why := _doubt(everyone, *pair))]
-    rows.sort(key=lambda row: (_NAME_AND_ADDRESS, SAME_NAME, _ADDRESS).index(row[2]))
+    rows.sort(key=lambda row: (_NAME_AND_ADDRESS, SAME_NAME, _SHORTER_NAME, _ADDRESS).index(row[2]))
     return pd.DataFrame(rows, columns=["one", "other", "why"], dtype="str")
 
 
@@ -79,8 +80,10 @@ def parted(pool: Pool, apart: Iterable[Pair], decided: Collection[str]) -> Pool:
 
 
 def _keys(person: identity.Person) -> list[identity.Key]:
-    spelling = names.spelling(person.name)
-    return [*person.keys, ("name", spelling)] if spelling else list(person.keys)
+    words = names.parsed(person.name).words
+    if not words:
+        return list(person.keys)
+    return [*person.keys, ("name", names.spelling(person.name)), ("initial", f"{words[0][0]} {words[-1]}")]
 
 
 def _doubt(everyone: Mapping[str, identity.Person], one_id: str, other_id: str) -> str | None:
@@ -89,6 +92,9 @@ def _doubt(everyone: Mapping[str, identity.Person], one_id: str, other_id: str) 
         return _NAME_AND_ADDRESS
     if identity.may_be_same(one_id, one, other_id, other):
         return SAME_NAME
+    is_bare = identity.has_only_a_name(one_id, one) or identity.has_only_a_name(other_id, other)
+    if is_bare and names.alike(one.name, other.name):
+        return _SHORTER_NAME
     # Two ids of the user's under different names at one address are a household, and nothing to ask about.
     has_made_id = identity.is_derived(one_id) or identity.is_derived(other_id)
     return _ADDRESS if has_made_id and one.shares_address(other) else None

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from core.errors import InputError
 from core.pool import NETWORKS, Pool
-from core.readers import facebook, linkedin, twitter
+from core.readers import authors, facebook, linkedin, twitter, works
 from core.readers.account import Report
 from core.readers.columns import alias, plain
 from core.readers.files import File, in_folder, in_zip
@@ -19,7 +19,7 @@ from core.readers.history_layout import could_be_history, is_history
 from core.readers.sheets import CARDS, JSON, TEXT, WORKBOOKS, Sheet, json_records, json_sheet, read_sheets, table_named
 from core.readers.stops import named_stop
 
-TABLES = (*TEXT, *WORKBOOKS, *JSON, *CARDS, ".parquet")
+TABLES = (*TEXT, *WORKBOOKS, *JSON, *CARDS, *works.REFERENCES, ".parquet")
 _PRIVATE = re.compile(
     r"(?i)(^|/)(\w*messages|direct-message[\w-]*|nachrichten|mensajes|mensagens|messaggi|berichten|outbox)(_\d+)?[./]"
 )
@@ -36,7 +36,10 @@ _PERSONAL = {"person_id", "email", "first_name", "volunteer", *NETWORKS}
 
 @dataclass
 class Found:
-    """Parsed files whose columns have no roles yet, so that a change of roles need not read them again."""
+    """Parsed files whose columns have no roles yet, so that a change of roles need not read them again.
+
+    `unread` has the accounts of files that were left unread, or whose works became sheets.
+    """
 
     sheets: list[Sheet] = field(default_factory=list)
     archives: list[tuple[Pool, Report]] = field(default_factory=list)
@@ -57,6 +60,10 @@ def find(sources: Sequence[Path | File]) -> Found:
     found = finder.found
     if finder.capture.report.name:
         found.captures.append((finder.capture.pool(), finder.capture.report))
+    if finder.works:
+        sheets, reports = authors.as_sheets(finder.works)
+        found.sheets += sheets
+        found.unread += reports
     lists = [frame for frame, report in found.sheets if report.kind == "people" and len(frame)]
     if finder.empty_lists and not (lists or found.archives or finder.capture.people):
         raise InputError(f"{finder.empty_lists[0]}, in {names}, is empty. It needs a header and a row for each person.")
@@ -73,6 +80,7 @@ class _Finder:
         self.found = Found()
         self.capture = Gathered("twitter", Report("", "saved X posts"))
         self.empty_lists: list[str] = []
+        self.works: list[tuple[list[works.Work], Report]] = []  # gathered, so that authors are joined across files
 
     def given(self, files: list[File], name: str) -> None:
         """Files that the user picked one by one: each must be of use."""
@@ -120,23 +128,38 @@ class _Finder:
         self._keep(sheets)
 
     def _histories(self, file: File) -> list[Sheet]:
-        """A file that lies beside the list of people is of use only if it is history."""
+        """A file that lies beside the list of people is of use only if it is history or works."""
+        works_before = len(self.works)
         try:
             sheets = [sheet for sheet in self._sheets(file) if sheet[1].kind == "history"]
         except InputError:
             sheets = []
-        if not sheets:
+        if not sheets and len(self.works) == works_before:
             self._leave(Report(str(file.name)))
         return sheets
 
     def _sheets(self, file: File) -> list[Sheet]:
-        return [_recognised(sheet) for sheet in self._tables(file)]
+        sheets = []
+        for frame, report in self._tables(file):
+            if report.kind == "people" and len(frame) and (headers := works.table_of_works(frame)):
+                self.works.append((works.from_table(frame, headers), report))
+            else:
+                sheets.append(_recognised((frame, report)))
+        return sheets
 
     def _tables(self, file: File) -> list[Sheet]:
+        report = Report(str(file.name))
+        if file.suffix in works.REFERENCES:
+            with _unfamiliar(report.name):
+                self.works.append((works.from_references(file, report), report))
+            return []
         if file.suffix not in JSON:
             return read_sheets(file)
-        report = Report(str(file.name))
         records = json_records(file, report)
+        with _unfamiliar(report.name):
+            if listed := works.from_openalex(records):
+                self.works.append((listed, report))
+                return []
         if not any(map(twitter.is_capture, records.values())):
             return [json_sheet(records, report, file.name.stem)]
         # Captures refer to each other by account number, so they are gathered as one.

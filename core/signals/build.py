@@ -14,7 +14,7 @@ from core.progress import Progress, quiet
 from core.signals import habits
 from core.signals.columns import own_columns
 from core.signals.counts import Counts, binary, in_parallel, release_memory, row_sums, tally
-from core.signals.fields import Field, post_fields, sheet_fields
+from core.signals.fields import Field, post_fields, sharing_works, sheet_fields
 from core.signals.form import Form
 from core.signals.history import History
 from core.signals.lexicon import tone
@@ -47,7 +47,8 @@ class Signals:
         held: For each relation, people by targets. All share their columns, which are the rows of `about`.
         about: Targets by the lemmas of their bios or descriptions.
         nonprofit: Whether each target's bio marks it as a typical nonprofit account.
-        knows: People by people: 1 where either follows, mentions or reposts the other.
+        coauthors: People by people: 1 where they share a paper or talk.
+        knows: The same, and also where either follows, mentions or reposts the other.
         organisation: Whether each person looks like an organisation, feed or bot.
         history: What people did before some date. `core.signals.dated.as_of` adds it.
     """
@@ -65,6 +66,7 @@ class Signals:
     held: dict[str, Counts]
     about: Counts
     nonprofit: np.ndarray
+    coauthors: sp.csr_array
     knows: sp.csr_array
     organisation: np.ndarray
     history: History | None = None
@@ -108,6 +110,7 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     wrote, passed_on = (tally(author[rows], np.flatnonzero(rows), size) for rows in (~reposts, reposts))
     tokens, writers = tokenize(pool.posts["text"], tone()), reposted_writers(pool.posts)
     written, by_words = post_fields(pool.posts, ~reposts)
+    coauthors = sharing_works(pool.posts, len(people))
     # A caller who has let go of the pool gets its memory back as each part is read.
     pool = replace(pool, posts=pool.posts.drop(columns="text"))
     release_memory()
@@ -171,7 +174,8 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
         held=held,
         about=about,
         nonprofit=nonprofit,
-        knows=links.knows,
+        coauthors=coauthors,
+        knows=binary(links.knows + coauthors),
         organisation=flag_organisations(people, pd.Series(row_sums(wrote)), style),
     )
 

@@ -7,9 +7,11 @@ from enum import Enum, auto
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from core.pool import Pool
 from core.signals.columns import counted_cells
+from core.signals.counts import binary, tally
 from core.signals.sources import OWN_COLUMNS
 
 WORKS = {"paper": "Paper", "talk": "Talk"}
@@ -89,6 +91,15 @@ def post_fields(posts: pd.DataFrame, original: np.ndarray) -> tuple[list[Field],
         fields.append(field("Post", chatter))
         by_words &= ~chatter
     return [field for field in fields if len(field.texts)], by_words
+
+
+def sharing_works(posts: pd.DataFrame, people: int) -> sp.csr_array:
+    """People by people: 1 where two have a paper or talk with the same words."""
+    works = posts.loc[posts["kind"].isin(list(WORKS)), ["person_id", "text"]].dropna()
+    work, texts = pd.factorize(works["text"])
+    wrote = tally(works["person_id"].cat.codes.to_numpy(), work, (people, len(texts)))
+    above = sp.triu(wrote @ wrote.T, 1, format="csr")
+    return binary(sp.csr_array(above + above.T))
 
 
 def _ticks_as_words(column: str, cells: pd.Series) -> tuple[str, pd.Series]:
