@@ -5,14 +5,19 @@ share most distinctively are added, which sharpens the order but makes nobody fo
 """
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
+from core.signals.by_meaning import PassageHits
 from core.signals.counts import binary, inverse, row_sums
-from core.signals.features import Evidence, Features
+from core.signals.features import NAMED, Evidence, Features
 from core.signals.index import Index
-from core.signals.related import CLEAR, Weights, on_topic
+from core.signals.phrases import Phrase, Query
+from core.signals.related import CLEAR, Weights, on_topic, typed_shares, word_weights
+from core.signals.sensitive import is_sensitive
 from core.signals.sources import SOURCES
+from core.signals.tokens import lemmas_of
 
 _ASKED_FOR = 1.25  # a name that is just what was typed counts for more than one that contains it
 _HALF, _CHANCE = 3, 4  # a source gives half its worth at so many texts, plus so many times the number due to chance
@@ -21,10 +26,67 @@ _SHARED_WORTH = 2.5  # the spread of those terms' scores, against that of the di
 _SURE = 20  # the strength at which the best shared term is half believed
 _HINT_WORTH = 1.5
 _HEARSAY = 6  # clear texts by others that are worth one of the person's own
+_ENOUGH_CASES = 0.45  # of clear cases in posts and names: half of a phrase gives less
 _MOST_NAMES = 30
 
 
-def in_texts(index: Index, weights: Weights) -> tuple[list[Evidence], np.ndarray]:
+class WordHits(NamedTuple):
+    """`hints` are as in `Match`, and `matched` holds the phrases for which anyone was found."""
+
+    evidence: list[Evidence]
+    found: np.ndarray
+    hints: np.ndarray
+    matched: set[Phrase]
+
+
+def search_words(index: Index, query: Query, passages: PassageHits, eligible: np.ndarray) -> WordHits:
+    """`eligible` people are those whose shared terms may be added."""
+    features, people = index.features, len(eligible)
+    banned_words, banned = _banned(index, query)
+    quoted = passages.quotes.table
+    in_passages = np.bincount(quoted["row"], quoted["amount"] * quoted["clear"], people)
+    # What is searched by meaning adds no terms: on a sheet, the best matches may share a town or a free day.
+    by_words = {source for texts in index.texts for source in texts.holders}.union(NAMED)
+    may_be_shared = np.isin(features.sources, list(by_words))[features.source_of]
+
+    evidence: list[Evidence] = []
+    found = np.zeros(people, bool)
+    hints = -banned.astype(np.float32)
+    matched = set()
+    for phrase in query.phrases:
+        weights = word_weights(index, phrase, query.added, banned_words)
+        exact = [each.text.lower() for each in (phrase, *query.added)]
+        spelling, hint = _in_names(index, typed_shares(index, phrase), weights.likely, exact)
+        hint[banned] = -1
+        spelling[banned[features.named]] = 0
+        in_texts, text_cases = _in_texts(index, weights)
+        in_names, name_cases = _tagged(features, spelling)
+        shown = text_cases + name_cases >= _ENOUGH_CASES
+        strength = sum((each.amounts.sum(axis=1) for each in in_texts + in_names), in_passages)
+        best = (shown | passages.found) & eligible
+        evidence += in_texts + in_names + _shared_by_best(features, strength, best, np.where(may_be_shared, hint, -1))
+        found |= shown
+        hints = np.maximum(hints, hint)
+        if shown.any():
+            matched.add(phrase)
+    return WordHits(evidence, found, hints, matched)
+
+
+def _banned(index: Index, query: Query) -> tuple[np.ndarray, np.ndarray]:
+    """Which of the index's words, and which of its features, are struck out or are sensitive and were not typed."""
+    features = index.features
+    struck = [term.text.lower() for term in query.struck]
+    words = [word for term in struck if " " not in term and term[0] not in "@#" for word in lemmas_of(term)]
+    banned_words = is_sensitive(index.words, query.typed)
+    banned_words[index.places(set(words) - query.typed)] = True
+    banned = np.r_[banned_words, False][index.word_of]
+    banned[features.named] |= is_sensitive(features.names, query.typed)
+    if struck:
+        banned[features.named] |= features.names.isin([term.lstrip("@#") for term in struck])
+    return banned_words, banned
+
+
+def _in_texts(index: Index, weights: Weights) -> tuple[list[Evidence], np.ndarray]:
     """The evidence in texts on the topic, and roughly how many clear cases each person has."""
     evidence = []
     cases = np.zeros(len(index.features.present))
@@ -52,7 +114,7 @@ def in_texts(index: Index, weights: Weights) -> tuple[list[Evidence], np.ndarray
     return evidence, cases
 
 
-def in_names(
+def _in_names(
     index: Index, shares: dict[str, float], weights: np.ndarray, exact: list[str]
 ) -> tuple[np.ndarray, np.ndarray]:
     """How much of the phrase each account, page or hashtag spells; and how much each feature hints at it."""
@@ -71,7 +133,7 @@ def in_names(
     return spelling, hint
 
 
-def tagged(features: Features, spelling: np.ndarray) -> tuple[list[Evidence], np.ndarray]:
+def _tagged(features: Features, spelling: np.ndarray) -> tuple[list[Evidence], np.ndarray]:
     """The evidence in names that spell the phrase, and how many clear cases each person has."""
     best = np.flatnonzero(spelling > 0.65)
     best = best[np.argsort(-features.holders[features.named[best]], kind="stable")[:_MOST_NAMES]]
@@ -88,7 +150,7 @@ def tagged(features: Features, spelling: np.ndarray) -> tuple[list[Evidence], np
     return evidence, (counts > 0) @ (spelling[best] ** 2 * np.where(own, 1, 0.2))
 
 
-def shared_by_best(features: Features, strength: np.ndarray, eligible: np.ndarray, hint: np.ndarray) -> list[Evidence]:
+def _shared_by_best(features: Features, strength: np.ndarray, eligible: np.ndarray, hint: np.ndarray) -> list[Evidence]:
     """The terms that the best matches have in common, and that few others have."""
     group = best_of(strength * eligible)
     if np.count_nonzero(group) < 3:

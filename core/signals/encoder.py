@@ -95,10 +95,11 @@ class Encoder:
 
     def _usual(self, vectors: np.ndarray) -> np.ndarray:
         usual = np.zeros(len(vectors), np.float32)
-        for row, vector in enumerate(vectors if self.width else ()):
-            cosines = self._common_words @ vector
-            nearest = min(_NEAREST_WORDS, len(cosines))
-            usual[row] = np.partition(cosines, -nearest)[-nearest:].mean()
+        for start in range(0, len(vectors) if self.width else 0, _BATCH):
+            # In double precision, so that the result does not depend on which rows are multiplied together.
+            cosines = vectors[start : start + _BATCH] @ self._common_words.T.astype(float)
+            nearest = min(_NEAREST_WORDS, cosines.shape[1])
+            usual[start : start + _BATCH] = np.partition(cosines, -nearest)[:, -nearest:].mean(axis=1)
         return usual
 
     def _tokens(self, texts: Sequence[str]) -> list[list[int]]:

@@ -1,13 +1,16 @@
 """What the user typed: short alternatives, or one brief."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import pandas as pd
 
 from core.errors import InputError
+from core.signals.fields import Tells
 from core.signals.spelling import split_words
+from core.signals.tokens import lemmas_of
 from core.signals.wordlists import NAMES, ROLE_WORDS, STOP_WORDS
 
 LONGEST_TEXT = 10_000
@@ -65,3 +68,25 @@ def phrases_of(text: str) -> list[Phrase]:
     if len(phrases) > _MOST_ALTERNATIVES or any(phrase.is_brief for phrase in phrases):
         return [Phrase(" ".join(text.split()))]
     return phrases
+
+
+@dataclass(frozen=True)
+class Query:
+    """A typed text with the user's edits to its related terms. `wanted` says whether it is a cause or a skill."""
+
+    phrases: list[Phrase]
+    added: list[Phrase]
+    struck: list[Phrase]
+    wanted: Tells
+
+    @classmethod
+    def of(cls, text: str, added: Iterable[str], struck: Iterable[str], wanted: Tells) -> "Query":
+        def tidy(terms: Iterable[str]) -> list[Phrase]:
+            return [Phrase(term.strip()) for term in terms if term.strip()]
+
+        return cls(phrases_of(text), tidy(added), tidy(struck), wanted)
+
+    @cached_property
+    def typed(self) -> set[str]:
+        """The words that the user asked for, as spelt and as lemmas."""
+        return {word for each in (*self.phrases, *self.added) for word in (*lemmas_of(each.text), *each.all_words)}

@@ -1,13 +1,13 @@
 """From a typed phrase to the words that stand for it in posts and in other accounts' bios."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
 from core.signals.index import Index, Texts
-from core.signals.meaning import as_subject
+from core.signals.meaning import phrase_vectors
 from core.signals.phrases import Phrase
 from core.signals.tokens import lemmas_of
 
@@ -33,7 +33,7 @@ def typed_shares(index: Index, phrase: Phrase) -> dict[str, float]:
 
 def _key_words(index: Index, brief: Phrase, words: list[str], rarity: np.ndarray) -> dict[str, float]:
     """Those that are rare, and near to the brief as a whole."""
-    nearness = index.encoder.encode(words) @ index.encoder.encode([brief.text])[0] if index.encoder.width else 1
+    nearness = index.encoder.encode(words) @ phrase_vectors(index.encoder, brief)[0] if index.encoder.width else 1
     weight = rarity * np.clip(nearness, 0, 1) ** 2
     best = np.argsort(-weight, kind="stable")[: min(_KEY_WORDS, np.count_nonzero(weight))]
     return {words[place]: _KEY_WORD_SHARE * weight[place] / weight.max() for place in best}
@@ -51,14 +51,15 @@ class Weights(NamedTuple):
     sure: np.ndarray
 
 
-def word_weights(index: Index, phrase: Phrase, added: Iterable[Phrase], struck: Collection[str]) -> Weights:
+def word_weights(index: Index, phrase: Phrase, added: Iterable[Phrase], banned: np.ndarray) -> Weights:
+    """`banned` words are taken for no synonym."""
     likely, sure = np.zeros((2, len(index.words)), np.float32)
     if index.texts and phrase.has_meaning and not (phrase.is_brief or phrase.names):
         rows, cosines = _cosines(index, phrase)
         subject, whole, *halves = cosines.T
         likely[rows] = subject * (subject > _AKIN)
         sure[rows] = subject * (subject > _SYNONYM) * (whole == np.max([whole, *halves], axis=0))
-        likely[index.places(struck)] = sure[index.places(struck)] = 0
+        likely[banned] = sure[banned] = 0
     for each in (phrase, *added):
         shares = typed_shares(index, each)
         for word, share in shares.items():
@@ -86,10 +87,10 @@ def on_topic(texts: Texts, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray,
 
 
 def _cosines(index: Index, phrase: Phrase) -> tuple[np.ndarray, np.ndarray]:
-    """The places of the common words and of the typed words' other forms; and their cosines with `subjects`."""
+    """The places of the common words and of the typed words' other forms; and their cosines with `phrase_vectors`."""
     stems = [word[:_STEM] for word in phrase.words if len(word) >= _STEM]
     forms = np.array([place for stem in stems for place in index.starting_with(stem)[:_MOST_FORMS]], int)
     forms = np.setdiff1d(forms, index.common)
-    wanted = np.vstack([as_subject(index.encoder, phrase), index.encoder.encode([phrase.text, *phrase.halves])]).T
+    wanted = phrase_vectors(index.encoder, phrase).T
     cosines = [index.word_vectors @ wanted, index.encoder.encode(index.words[forms].tolist()) @ wanted]
     return np.r_[index.common, forms], np.vstack(cosines)

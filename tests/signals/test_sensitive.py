@@ -46,7 +46,7 @@ def test_a_search_brings_back_only_the_typed_one(signals):
 
 
 def test_a_sensitive_word_changes_no_score_and_is_not_quoted():
-    bios = ["Housing adviser for Muslim families", "Housing adviser for families", "Baker"]
+    bios = ["Housing adviser for Muslim families. Gay.", "Housing adviser for families", "Baker"]
     match = search(build_signals(Pool.of(pd.DataFrame({"bio": bios}, list("abc")))), "housing")
     assert match.parts.loc["a", "bio"] == pytest.approx(match.parts.loc["b", "bio"])
     assert match.explain(np.array([0]))["label"].tolist() == ["Bio: “Housing adviser for … families”"]
