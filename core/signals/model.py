@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 import os
 from contextlib import suppress
 from functools import partial
@@ -67,7 +68,7 @@ def _on_disk(path: Path) -> tuple[Path, Path]:
 
 def _from_hub(model: str, progress: Progress) -> tuple[Path, Path]:
     """No request is made for a model that is in the cache."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
     revision = _REVISION if model == USUAL_MODEL else None
@@ -80,7 +81,11 @@ def _from_hub(model: str, progress: Progress) -> tuple[Path, Path]:
     line = f"Downloading the language model {model} from huggingface.co, once. Nothing from your list is sent"
     progress(Step(line, 0))
     fetch = partial(hf_hub_download, model, revision=revision, token=False, tqdm_class=_bar(line, progress))
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
     try:
+        # Asked once, since with no network a download retries for half a minute.
+        address = hf_hub_url(model, _TOKENIZER, revision=revision)
+        get_hf_file_metadata(address, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
         tokenizer = Path(fetch(_TOKENIZER))
         for file in usable:
             with suppress(RemoteEntryNotFoundError):

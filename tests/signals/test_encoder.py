@@ -79,6 +79,12 @@ def test_other_files_than_the_expected_ones_are_not_run(hub):
     assert "not the expected ones" in in_a_new_process(LOAD)
 
 
+def test_a_hub_that_does_not_answer_is_asked_once(hub):
+    hub.served.clear()  # so it drops the connection
+    assert "could not be downloaded" in in_a_new_process(LOAD)
+    assert len(hub.requests) == 1
+
+
 def test_a_folder_can_be_named(files, tmp_path, monkeypatch):
     shutil.copy(files.tokenizer, tmp_path / "tokenizer.json")
     shutil.copy(files.network, tmp_path / "model.onnx")
