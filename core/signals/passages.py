@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from core.signals.fields import REQUEST, Field
+from core.signals.tokens import lemmas_of
 
 SHORT = 5  # words: up to here, a passage is a value that many people may share
 _MOST_PASSAGES = 60  # of one text
@@ -17,7 +18,8 @@ _NOT_WORDS = re.compile(r"https?://\S+|\bwww\.\S+|\S*@[\w.-]+")
 _BREAK = re.compile(r"[;|\n•。]|:::|(?<=[^\W\d_A-Z]{2}[.!?])\s+|(?<=[A-Z)]{2}[.!?])\s+")
 # From a negation to the end of its clause, or an item that is answered with one. Model-labelled.
 _DENIED = re.compile(
-    r"(?:\b(?:no|not(?! (?:only|just|for profit))|never|cannot|zero|kein\w{0,2}|nicht|aucune?|pas d[e']|ningun\w?)"
+    r"(?:\b(?:no|not(?! (?:only|just|for profit))|never|cannot|lacks?(?! of)|without any|anything (?:but|except)"
+    r"|(?:want|like|keen|hoping) to learn|kein\w{0,2}|nicht|aucune?|pas d[e']|ningun\w?)"
     r"|\b\w+n['’]t)\s.*?(?=[,;]|\s(?:but|aber|mais|pero)\s|$)"
     r"|(?:^|,)[^,]*[:(–-]\s*(?:no|none|expired|lapsed)\W*(?=,|$)",
     re.IGNORECASE,
@@ -69,7 +71,9 @@ def cut(text: str) -> list[str]:
         sentence = _tidy(sentence)
         if _REQUEST.search(sentence):
             continue
-        sentence = _DENIED.sub("", sentence)
+        sentence, denials = _DENIED.subn("", sentence)
+        if denials and not lemmas_of(sentence):
+            continue
         items = sentence.split(",")
         passages += items if all(len(item.split()) <= SHORT for item in items) else [sentence]
     passages = [passage.strip(' "').rstrip(" .,") for passage in passages]

@@ -151,6 +151,7 @@ def test_what_is_denied_is_no_evidence():
         "Never learnt it",
     ]
     assert found(sheet(Skills=said), "sign language") == "c"
+    assert found(sheet(Skills=["Would like to learn Excel", "Anything but Excel", "Excel"]), "excel") == "c"
     assert found(sheet(Skills=["Not-for-profit law", "Not only law"]), "law") == "ab"
 
 
