@@ -1,6 +1,5 @@
 """Many topics in one go, from a table."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from core.errors import InputError
 from core.experts.labels import topic_key
 from core.readers.files import File, within
 from core.readers.sheets import TEXT, WORKBOOKS, read_sheets
+from core.readers.works import EMAIL, split_authors
 from core.signals.phrases import check_length
 
 MOST_BRIEFS = 5000
@@ -26,13 +26,8 @@ class Brief(NamedTuple):
 
     @property
     def author_names(self) -> list[str]:
-        """From "Ann Lee, Bo Berg and Cy Cruz", or "Lee, Ann; Berg, Bo"."""
-        found = []
-        for part in re.split(r"[;|\n]| and | & ", self.authors):
-            pieces = [piece.strip() for piece in part.split(",") if piece.strip()]
-            is_surname_first = len(pieces) == 2 and " " not in pieces[0] and "@" not in part
-            found += [part.strip()] if is_surname_first else pieces
-        return found
+        """Their names, and any email addresses."""
+        return [*(author.name for author in split_authors(self.authors)), *EMAIL.findall(self.authors)]
 
 
 def read_briefs(source: Path | File) -> list[Brief]:

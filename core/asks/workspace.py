@@ -138,7 +138,7 @@ class Workspace:
 
         def gather(_: Progress) -> Facts:
             theirs = pool.own if past.rows.empty else pool.own.rename(columns={STANDING: f"{STANDING} (yours)"})
-            return Facts(pool, theirs.join(past.standing), signals.knows)
+            return Facts(pool, theirs.join(past.standing), signals.coauthors)
 
         return self.quick("facts", past, gather)
 

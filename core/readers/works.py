@@ -42,7 +42,7 @@ _HEADERS = {
 }
 _LONGEST_JOB_TITLE = 3  # words, as a median
 _ORCID = re.compile(r"\d{4}-\d{4}-\d{4}-\d{3}[\dX]")
-_EMAIL = re.compile(r"[^\s<>(),;|]+@[^\s<>(),;|]+")
+EMAIL = re.compile(r"[^\s<>(),;|]+@[^\s<>(),;|]+")
 _ASIDE = re.compile(r"\([^()]*\)|<[^<>]*>|\[[^\[\]]*\]")
 _NOBODY = re.compile(r"(?i)(?:others|anon(?:ymous)?|unknown|none|n/?a|tb[acd]|yes|no|true|false)\.?")
 
@@ -175,8 +175,8 @@ def _aligned(cell: str, count: int) -> list[str]:
 
 
 def _author(name: str, details: str = "") -> Author:
-    orcid, email = _ORCID.search(details), _EMAIL.search(details)
-    return Author(" ".join(_EMAIL.sub("", name).split()), orcid[0] if orcid else "", email[0].lower() if email else "")
+    orcid, email = _ORCID.search(details), EMAIL.search(details)
+    return Author(" ".join(EMAIL.sub("", name).split()), orcid[0] if orcid else "", email[0].lower() if email else "")
 
 
 def _named(authors: Iterable[Author]) -> list[Author]:
