@@ -177,9 +177,7 @@ class Workspace:
             matches.append(self.skill_match(ask))
         if not matches:
             return fit
-        return self.quick(
-            "with cause", (fit, *matches), lambda _: volunteers.with_cause(fit, reduce(Match.along_with, matches))
-        )
+        return self.quick("with cause", (fit, *matches), lambda _: volunteers.with_cause(fit, *matches))
 
     def alpha(self, ask: Ask) -> float:
         """The weight on shared circles that a volunteer ask is ranked with."""

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from core.pool import Pool
+from core.pool.identity import grouped
 from core.signals import SOURCES, Signals
 from core.signals.build import OWN_COLUMNS
 from core.signals.search import Match
@@ -71,13 +72,12 @@ def wording(source: str, term: str, label: str) -> str:
 def why(named: pd.DataFrame, rows: np.ndarray, pool: Pool) -> list[str]:
     """For each of these rows, one sentence on what raised the score most."""
     people = _by_clause(named)
-    matched = {line.row: line for line in named[named["source"] == "matched"].itertuples()}
+    matched = grouped((line.row, line) for line in named[named["source"] == "matched"].itertuples())
     sentences = []
     for row in rows.tolist():
         said = _clauses(_worth_saying(people[row]), pool, row)
-        if row in matched and not any(unmarked(matched[row].term) in clause for clause in said):
-            said.insert(0, matched[row].label)
-        text = "; ".join(said) or "nothing that is known of them raises their score"
+        unsaid = [line.label for line in matched[row] if not any(unmarked(line.term) in clause for clause in said)]
+        text = "; ".join(unsaid + said) or "nothing that is known of them raises their score"
         sentences.append(f"{text[0].upper()}{text[1:]}.")
     return sentences
 

@@ -1,7 +1,7 @@
 """Find who has to do with a typed topic or cause, without labels."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -43,25 +43,13 @@ class Match:
     suggestions: dict[str, int]
     notes: tuple[str, ...]
     evidence: tuple[Evidence, ...]
-    quotes: tuple[Quotes, ...]
+    quotes: Quotes
     hints: np.ndarray
 
     def explain(self, rows: np.ndarray) -> pd.DataFrame:
         """As `itemise`, for these people. The amounts add up to their parts."""
         words = itemise((each.of(rows) for each in self.evidence), rows)
-        return pd.concat([*(each.explain(rows, self.found) for each in self.quotes), words], ignore_index=True)
-
-    def along_with(self, other: "Match") -> "Match":
-        """The match with both texts, each counting half. Its terms are still this one's."""
-        half = np.full(len(self.found), 0.5)
-        return replace(
-            self,
-            parts=(self.parts + other.parts) / 2,
-            found=self.found & other.found,
-            notes=tuple(dict.fromkeys(self.notes + other.notes)),
-            evidence=tuple(each.scaled(half) for each in self.evidence + other.evidence),
-            quotes=tuple(each.scaled(half) for each in self.quotes + other.quotes),
-        )
+        return pd.concat([self.quotes.explain(rows, self.found), words], ignore_index=True)
 
 
 def search(
@@ -107,7 +95,7 @@ def search(
         suggestions=hits.suggestions,
         notes=_notes(index, unmatched if len(unmatched) < len(query.phrases) or wanted == Tells.CAN else []),
         evidence=evidence,
-        quotes=(hits.quotes.scaled(scale),),
+        quotes=hits.quotes.scaled(scale),
         hints=words.hints,
     )
 

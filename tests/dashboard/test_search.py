@@ -48,6 +48,7 @@ def test_values_are_counted_added_and_struck_and_skills_narrow_the_list(tab):
     assert chosen(tab) == [0, 1, 2, 4, 5, 6]
     tab.set("text_input", "Skills needed", "driving")
     assert chosen(tab) == [0, 2, 4, 6]
+    assert tab.export()["why"].str.contains("Interests: .*Van driver|Van driver.*Interests: ").all()
     tab.set("multiselect", "Strike out", ["Hunger relief"])
     assert chosen(restart()) == [2, 6]
     tab.set("text_input", "Skills needed", "falconry")
