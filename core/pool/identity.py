@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from core.pool import names
@@ -95,6 +96,13 @@ def around(people: pd.DataFrame, ids: Collection[str]) -> pd.DataFrame:
     return people[is_near | (has_no_address & has_no_address[is_chosen].any())]
 
 
+def unchanged(old: pd.DataFrame, new: pd.DataFrame) -> pd.Index:
+    """The ids whose name, addresses and number are the same in two versions of a list."""
+    ids = old.index.intersection(new.index)
+    before, after = (people.loc[ids, ["name", "phone", *IDENTIFIERS]].fillna("") for people in (old, new))
+    return ids[(before == after).all(axis=1)]
+
+
 def phone_keys(numbers: pd.Series) -> pd.Series:
     """One text for a phone number, however it is written; missing if it is none."""
     digits = numbers.str.replace(r"(?i)(x|ext|[;,]|:::).*|\.0$|\D", "", regex=True)
@@ -137,6 +145,16 @@ def identify(people: pd.DataFrame, cells: pd.Series) -> tuple[pd.Series, list[in
     Rows of one person get the same id, and two ids in `person_id` are always two people. Somebody without one gets
     an id made from their first address or their name and number, or else from the text that `cells` has for the row.
     """
+    ids = people["person_id"]
+    if ids.notna().all():
+        # Somebody who shares no id or address keeps their own, and that is nearly everybody.
+        values = [ids, *(people[kind].str.strip().str.lower() for kind in IDENTIFIERS)]
+        people = people[np.any([each.notna() & each.duplicated(keep=False) for each in values], axis=0)]
+    found, apart = _identify(people, cells, reserved=set(ids.drop(people.index).tolist()))
+    return found.reindex(ids.index).fillna(ids), apart
+
+
+def _identify(people: pd.DataFrame, cells: pd.Series, reserved: set[str]) -> tuple[pd.Series, list[int]]:
     rows = persons(people)
     given = people["person_id"].dropna().astype(object).to_dict()
     keys: dict[int, tuple[Key, ...]] = {row: person.keys for row, person in rows.items()}
@@ -151,7 +169,9 @@ def identify(people: pd.DataFrame, cells: pd.Series) -> tuple[pd.Series, list[in
             # The first to have an id of the user's keeps it. Made ids all change, so the order of rows does not count.
             taken = {ids[sharers[0]]}
             for row in sharers[1:] if sharers[0] in given else sharers:
-                ids[row] = next(free for free in _suffixed(ids[row], rows[row].name) if free not in taken)
+                ids[row] = next(
+                    free for free in _suffixed(ids[row], rows[row].name) if free not in taken and free not in reserved
+                )
                 taken.add(ids[row])
     return pd.Series([ids[leaders[row]] for row in rows], people.index, "str"), apart
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 import pandas as pd
 
 from core.pool import names
-from core.pool.identity import Person, around, grouped, has_only_a_name, persons
+from core.pool.identity import Person, around, grouped, has_only_a_name, persons, unchanged
 
 Marker = Callable[[str, str], str]
 
@@ -19,7 +19,9 @@ def marker(salt: str) -> Marker:
 
 def holders(people: Mapping[str, Person], mark: Marker) -> dict[str, list[str]]:
     """Who has each mark."""
-    return grouped((one, person_id) for person_id, person in people.items() for one in _marks(person_id, person, mark))
+    return grouped(
+        (one, person_id) for person_id, person in people.items() for one in marks_of(person_id, person, mark)
+    )
 
 
 def telling_marks(people: pd.DataFrame, ids: Iterable[str], mark: Marker) -> dict[str, set[str]]:
@@ -32,7 +34,7 @@ def telling_marks(people: pd.DataFrame, ids: Iterable[str], mark: Marker) -> dic
         person = everyone[person_id]
         spelling = names.spelling(person.name)
         duplicates = {person_id}
-        marks = _marks(person_id, person, mark)
+        marks = marks_of(person_id, person, mark)
         if person.keys:
             duplicates |= {
                 other for one in marks for other in held[one] if names.spelling(everyone[other].name) == spelling
@@ -69,10 +71,14 @@ def successors(known: Mapping[str, set[str]], old: pd.DataFrame, new: pd.DataFra
     """
     if not known:
         return {}
-    everyone = persons(new)
+    # Hashing takes seconds on a long list, so only those who changed, and those near them, are looked at.
+    settled = unchanged(old, new)
+    known = {person: marks for person, marks in known.items() if person not in settled}
+    changed = old.index.difference(settled)
+    everyone = persons(new.drop(settled.difference(around(old, changed).index)))
     held = holders(everyone, mark)
     found = {}
-    for person, marks in {**telling_marks(old, old.index, mark), **known}.items():
+    for person, marks in {**telling_marks(old, changed, mark), **known}.items():
         matches = Counter(other for one in marks for other in held.get(one, ()))
         if matches:
             found[person] = max((count, other == person, other) for other, count in matches.items())[2]
@@ -87,7 +93,7 @@ def successors(known: Mapping[str, set[str]], old: pd.DataFrame, new: pd.DataFra
     return {person: other for person, other in (spare | found).items() if person in known and other != person}
 
 
-def _marks(person_id: str, person: Person, mark: Marker) -> set[str]:
+def marks_of(person_id: str, person: Person, mark: Marker) -> set[str]:
     """Those with the name tell apart two people who share an address."""
     spelling = names.spelling(person.name)
     if has_only_a_name(person_id, person):

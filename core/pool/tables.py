@@ -136,17 +136,24 @@ class Pool:
 
     def contacts(self) -> pd.DataFrame:
         """The email and handle columns that hold something which `own` lacks, under headers that `own` leaves free."""
-        cells = self.own.fillna("").to_numpy().tolist()
-        rows = dict(zip(self.own.index, cells, strict=True))
         columns = {}
         for column in IDENTIFIERS:
-            values = self.people[column].dropna().to_dict()
-            if any(not _holds(rows[person], column, value) for person, value in values.items()):
+            if self._own_lacks(column):
                 header = column
                 while header in self.own:
                     header += " address"
                 columns[header] = self.people[column]
         return pd.DataFrame(columns, self.people.index)
+
+    def _own_lacks(self, column: str) -> bool:
+        """Whether somebody's email or handle is in no cell of their row. Nearly all are in one as they are."""
+        unseen = self.people[column].dropna()
+        for header in self.own:
+            if unseen.empty:
+                break
+            unseen = unseen[self.own[header].reindex(unseen.index).str.lower() != unseen]
+        rows = self.own.loc[unseen.index].fillna("").itertuples(index=False)
+        return any(not _holds(row, column, value) for row, value in zip(rows, unseen, strict=True))
 
     def without(self, ids: Collection[str]) -> "Pool":
         """The same pool less these people and all their rows."""
@@ -183,7 +190,7 @@ class Pool:
         return replace(self, people=self.people.assign(**labels).astype("str"))
 
 
-def _holds(cells: list[str], column: str, value: str) -> bool:
+def _holds(cells: Sequence[str], column: str, value: str) -> bool:
     if column == "email":
         return any(value in cell.lower() for cell in cells)
     stem = value.partition("@")[0].removesuffix(".bsky.social")

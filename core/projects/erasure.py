@@ -9,7 +9,7 @@ import pandas as pd
 
 from core.pool import IDENTIFIERS, Pool, contact
 from core.pool.identity import Person, around, persons, phone_keys
-from core.pool.marks import Marker, has_marked_id, holders, id_marks, telling_marks
+from core.pool.marks import Marker, has_marked_id, holders, id_marks, marks_of, telling_marks
 from core.readers.columns import alias
 from core.signals.links import is_repost
 
@@ -75,10 +75,12 @@ def without_erased(pool: Pool, old: pd.DataFrame, erased: Collection[str], mark:
     Somebody who was among the `old` people stays, even if a renumbered list gives them an erased person's id.
     `searched` says that these posts, links and targets have been through here before, which saves seconds.
     """
-    everyone, familiar = persons(pool.people), set(persons(old).values()) - {Person("", (), "")}
-    held = holders(everyone, mark)
-    gone = {one for one, who in everyone.items() if has_marked_id(one, who, erased, mark) and who not in familiar}
-    gone.update(*(held.get(one, ()) for one in erased))
+    everyone = persons(pool.people)
+    gone = {one for one, who in everyone.items() if has_marked_id(one, who, erased, mark)}
+    if gone:
+        familiar = set(persons(old).values()) - {Person("", (), "")}
+        gone = {one for one in gone if everyone[one] not in familiar}
+    gone.update(one for one, who in everyone.items() if any(each in erased for each in marks_of(one, who, mark)))
     # Somebody who is back under a known address may bring new ones.
     addresses = _addresses(pool.people[pool.people.index.isin(gone)])
     pool = contact.forgotten(pool, gone).without(gone)

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyarrow import csv
 
 from core.cache import digest
 from core.pool import Pool
@@ -23,7 +24,19 @@ def evidence_digest(pool: Pool, files: Mapping[str, str]) -> str:
     people = pool.people.drop(columns=["volunteer", "expertise"])
     own = pool.own.loc[:, pool.own.columns.isin(pool.evidence)]
     bulk = [files[name] for name in BULK]
-    return digest(people.to_csv(), own.to_csv(), choices(pool), bulk)
+    return digest(_cells_digest(people), _cells_digest(own), choices(pool), bulk)
+
+
+def _cells_digest(frame: pd.DataFrame) -> str:
+    text = pa.BufferOutputStream()
+    csv.write_csv(_by_person(frame), text)
+    return hashlib.sha256(text.getvalue()).hexdigest()
+
+
+def _by_person(frame: pd.DataFrame) -> pa.Table:
+    """The ids go first, without a name: the user's sheet may have a column of any name."""
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    return pa.table([pa.array(frame.index, pa.large_string()), *table.columns], ["", *table.column_names])
 
 
 def choices(pool: Pool) -> dict[str, Any]:
@@ -37,10 +50,10 @@ def path(folder: Path, name: str, content: str) -> Path:
 
 def write(folder: Path, name: str, frame: pd.DataFrame) -> str:
     """Put one table safely on the disk, and return the digest in its file name."""
-    table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
     if name in _BY_PERSON:
-        # The ids go first, without a name: the user's sheet may have a column of any name.
-        table = pa.table([pa.array(frame.index, pa.large_string()), *table.columns], ["", *table.column_names])
+        table = _by_person(frame)
+    else:
+        table = pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
     unfinished = path(folder, name, "unfinished")
     unfinished.touch(mode=0o600)
     with unfinished.open("w+b") as file:

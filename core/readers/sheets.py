@@ -260,12 +260,19 @@ def _frame(rows: Iterable[list[str]], report: Report) -> pd.DataFrame:
         count += sum(map(any, batch))
         within(count, MAX_ROWS[report.kind], "rows", report.name)
         within(max(map(len, batch)), MAX_COLUMNS, "columns", report.name)
-        columns = [pa.array(cells, pa.large_string()) for cells in zip_longest(*batch)] or [pa.nulls(len(batch))]
+        columns = _columns(batch) or [pa.nulls(len(batch))]
         batches.append(pa.table(columns, names=list(map(str, range(len(columns))))))
     if not batches:
         return pd.DataFrame()
     table = pa.concat_tables(batches, promote_options="default")
     return pd.DataFrame({place: _from_arrow(column, report) for place, column in enumerate(table.columns)}, copy=False)
+
+
+def _columns(rows: list[list[str]]) -> list[pa.Array]:
+    """Arrow turns the rows on their side in half the time that Python takes."""
+    lists = pa.array(rows, pa.list_(pa.large_string()))
+    starts, lengths = lists.offsets.to_numpy()[:-1], lists.value_lengths().to_numpy()
+    return [lists.values.take(pa.array(starts + place, mask=lengths <= place)) for place in range(lengths.max())]
 
 
 def _blanked(frame: pd.DataFrame) -> pd.DataFrame:

@@ -26,10 +26,11 @@ def sensitive_tags(pool: Pool, column: str) -> list[str]:
 
 def counted_cells(pool: Pool, column: str) -> pd.Series:
     """What counts as evidence in one of the user's columns, by row number."""
-    cells = without_tags(pool.scored(column), sensitive_tags(pool, column))
+    codes, distinct = pd.factorize(without_tags(pool.scored(column), sensitive_tags(pool, column)))
+    texts = pd.Series(distinct, dtype="str").str.strip()
     # A CRM files private people under "Lee Household", and a surname is no evidence.
-    cells = cells.str.strip().mask(cells.str.contains(_HOUSEHOLD, na=False)).replace("", np.nan)
-    return cells.reset_index(drop=True)
+    texts = texts.mask(texts.str.contains(_HOUSEHOLD) | (texts == ""))
+    return pd.Series(texts.array.take(codes, allow_fill=True))
 
 
 def own_columns(pool: Pool, source: str) -> tuple[Counts, list[FormColumn]]:
@@ -43,12 +44,27 @@ def own_columns(pool: Pool, source: str) -> tuple[Counts, list[FormColumn]]:
             filled.append(found)
             if found.ranked:
                 continue
-        words = content_words(cells)
-        # "Yes", "B" and "18-25" hold no content word, so they count whole.
-        codes, answers = pd.factorize(cells.str.lower().where(~words.present).str[:_SHORT_ANSWER], sort=True)
-        whole = tally(np.flatnonzero(codes >= 0), codes[codes >= 0], (len(cells), len(answers)))
-        for part in (words, Counts(whole, answers, answers)):
-            parts.append(Counts(part.matrix, part.terms, f"{column}: " + part.labels.astype("str")))
+        parts += _terms(column, cells)
     terms = nothing.append([part.terms for part in parts])
     labels = nothing.append([part.labels for part in parts])
     return Counts(sp.hstack([part.matrix for part in parts], format="csr"), terms, labels), filled
+
+
+def _terms(column: str, cells: pd.Series) -> list[Counts]:
+    """A column's words, and the answers that have none. Each distinct cell is read once."""
+    cell_of, distinct = pd.factorize(cells)
+    texts = pd.Series(distinct, dtype="str")
+    words = content_words(texts)
+    # "Yes", "B" and "18-25" hold no content word, so they count whole.
+    answer_of, answers = pd.factorize(texts.str.lower().where(~words.present).str[:_SHORT_ANSWER], sort=True)
+    whole = Counts(_holding(answer_of, len(answers)), answers, answers)
+    people = _holding(cell_of, len(texts))
+    return [
+        Counts(people @ part.matrix, part.terms, f"{column}: " + part.labels.astype("str")) for part in (words, whole)
+    ]
+
+
+def _holding(codes: np.ndarray, count: int) -> sp.csr_array:
+    """Rows by codes, with nothing in a row whose code is -1."""
+    rows = np.flatnonzero(codes >= 0)
+    return tally(rows, codes[rows], (len(codes), count))

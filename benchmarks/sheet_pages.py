@@ -1,0 +1,68 @@
+"""Take a sheet through the pages without a browser, and print each step's CPU seconds as JSON.
+
+It is run by `benchmarks.sheets` as a script inside each checkout, so it imports nothing of the project.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from streamlit.testing.v1 import AppTest
+
+
+def main(sheet: str) -> None:
+    app = AppTest.from_file(Path("dashboard/app.py").resolve(), default_timeout=3600).run()
+    seconds: dict[str, float] = {}
+
+    def find(kind: str, label: str) -> Any:
+        return next(widget for widget in app.get(kind) if getattr(widget, "label", "").startswith(label))
+
+    def run(step: str = "") -> None:
+        start = time.process_time()
+        app.run()
+        if app.exception:
+            raise RuntimeError(app.exception[0].stack_trace)
+        if step:
+            seconds[step] = seconds.get(step, 0) + time.process_time() - start
+
+    def visit(page: str, step: str = "") -> None:
+        app.switch_page(f"views/{page}.py")
+        run(step)
+
+    def press(label: str, step: str) -> None:
+        find("button", label).click()
+        run(step)
+
+    def read(step: str) -> None:
+        visit("people")
+        find("text_input", "Path of a folder").set_value(sheet)
+        press("Read it", step)
+
+    read("import")
+    for switch in app.toggle:
+        if "-switch-" in (switch.key or ""):
+            switch.set_value(True)
+    run()
+    press("Start a project", "import")
+    visit("volunteers", "first ranking")
+    app.session_state["card-tab"] = "Decide"
+    run()
+    app.session_state["card-tab"] = "Decide"
+    find("button_group", "Status of").set_value("contacted")
+    press("Record", "record one decision")
+    visit("accuracy", "first visit to Accuracy")
+    visit("topics", "first visit to Topics")
+    read("re-import")
+    press("Add to my list", "re-import")
+    visit("outreach")
+    lookup = find("selectbox", "Record an answer")
+    lookup.select_index(len(lookup.options) // 2)
+    run()
+    press("Erase this person", "erase")
+    print(json.dumps(seconds))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
