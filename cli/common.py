@@ -14,9 +14,7 @@ from core.errors import InputError
 from core.progress import Step
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from core.asks import Workspace
+    from core.asks import ShortList, Workspace
     from core.pool import Pool
     from core.readers import File, Report
 
@@ -169,25 +167,28 @@ def _was_read(file: "File", reports: set[str]) -> bool:
     return any(name == str(file.name) or name.startswith(parts) for name in reports)
 
 
-def write_list(out: Path, tables: Iterable["pd.DataFrame"]) -> None:
-    """Write export tables one after another: all their rows as CSV, or the selected rows as XLSX."""
+def write_list(out: Path, workspace: "Workspace", shorts: Iterable["ShortList"]) -> None:
+    """Write short lists one after another: all their rows as CSV, or the selected rows and the settings as XLSX."""
     import pandas as pd
 
+    from core.asks import exports
     from core.ranking.export import csv_pieces, to_xlsx
 
     selected, sizes = [], []
 
-    def noted(table: pd.DataFrame) -> pd.DataFrame:
+    def ranked(short: "ShortList") -> pd.DataFrame:
+        table = exports.ranked(workspace, short, exports.Whom.EVERYONE)
         selected.append(table[table["selected"] == "yes"])
         sizes.append(len(table))
         return table
 
     if out.suffix.lower() == ".csv":
-        write(out, csv_pieces(map(noted, tables)))
+        write(out, csv_pieces(map(ranked, shorts)))
     else:
-        for table in tables:
-            noted(table)
-        write(out, to_xlsx(pd.concat(selected)))
+        for short in shorts:
+            ranked(short)
+        settings = exports.settings(workspace, short, one_of_many=len(sizes) > 1)
+        write(out, to_xlsx(pd.concat(selected), settings=settings))
     say(f"Selected {sum(map(len, selected)):,} of {sum(sizes):,}.")
 
 

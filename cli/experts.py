@@ -50,10 +50,9 @@ def experts(
     use_other_columns: OtherColumns = False,
 ) -> None:
     """Rank people by how much they know about a topic."""
-    import pandas as pd
 
     from core import asks
-    from core.asks import exports, sharing
+    from core.asks import sharing
     from core.asks.briefs import Brief, read_briefs
     from core.experts.ranking import check_topic
 
@@ -76,15 +75,15 @@ def experts(
     ask = narrowed(ask, workspace, where, one_per)
     coverage = sharing.Coverage()
 
-    def tables() -> Iterator[pd.DataFrame]:
+    def shorts() -> Iterator[asks.ShortList]:
         said = set()
         for short in coverage.noting(sharing.shortlists(workspace, ask, briefs)):
             for note in short.notes:
                 if note not in said:
                     said.add(note)
                     say(note)
-            yield exports.ranked(workspace, short, exports.Whom.EVERYONE)
+            yield short
 
-    write_list(out, tables())
+    write_list(out, workspace, shorts())
     for note in coverage.notes:
         say(note)

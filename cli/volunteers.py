@@ -125,7 +125,6 @@ def volunteers(
 ) -> None:
     """Rank people by how likely they are to volunteer."""
     from core import asks
-    from core.asks import exports
     from core.signals.phrases import check_length
 
     if gamma is not None and top is not None:
@@ -158,4 +157,4 @@ def volunteers(
         say(f"Weight on shared circles (α): {workspace.alpha(ask):g}")
     elif alpha:
         say(f"--alpha has no effect. {alpha_off}")
-    write_list(out, [exports.ranked(workspace, short, exports.Whom.EVERYONE)])
+    write_list(out, workspace, [short])

@@ -42,9 +42,10 @@ def ranked(workspace: Workspace, short: ShortList, whom: Whom = Whom.SHORT_LIST)
     return export_table(short.ranking, whom.rows(short), pool, more)
 
 
-def settings(workspace: Workspace, short: ShortList) -> pd.DataFrame:
-    """What made a short list, for a workbook's second sheet."""
-    return accuracy.settings(workspace, short).cells
+def settings(workspace: Workspace, short: ShortList, one_of_many: bool = False) -> pd.DataFrame:
+    """What made a short list, for a workbook's second sheet. For many topics' lists, only what they have in common."""
+    table = accuracy.settings(workspace, short).cells
+    return table[~table["Setting"].isin(["Topic", "Short list"])] if one_of_many else table
 
 
 def statuses(workspace: Workspace, asks: Iterable[Ask]) -> pd.DataFrame:

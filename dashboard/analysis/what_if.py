@@ -91,8 +91,8 @@ def _stays(workspace: Workspace, short: ShortList, swept: Sweep) -> None:
     verdicts = swept.stays["verdict"]
     st.subheader("Who stays on the list", anchor=False)
     st.caption(
-        f"Keeping the list this long, {(verdicts == sweep.ALWAYS).sum():,} of {len(verdicts):,} are on it wherever the "
-        f"sliders are, and {(verdicts == sweep.ONLY_HERE).sum():,} only where they are now. The least sure come first."
+        f"Keeping the list this long, {(verdicts == sweep.ALWAYS).sum():,} of {len(verdicts):,} are on it at every "
+        f"setting tried, and {(verdicts == sweep.ONLY_HERE).sum():,} only at this one. The least sure come first."
     )
     columns = {"Rank": short.chosen["rank"], "Name": workspace.names(verdicts.index), "On the list": verdicts}
     bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent", color=charts.TEAL)

@@ -25,7 +25,7 @@ def title(text: str) -> DeltaGenerator:
     row = st.container(horizontal=True, vertical_alignment="center")
     row.title(text, anchor=False, width="stretch")
     closed = " (closed)" if ask.closed else ""
-    row.badge(f"Ask: {plain(ask.name)}{closed}", icon=ICONS[ask.job], color="gray" if ask.closed else "primary")
+    row.badge(f"Ask: {plain(ask.name)}{closed}", icon=ICONS[ask.job], color="gray" if ask.closed else "blue")
     state.progress_here()
     return row
 

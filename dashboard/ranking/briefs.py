@@ -1,6 +1,5 @@
 """Many briefs in one go: a file in, and a short list for each out."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -47,8 +46,8 @@ def show(workspace: Workspace, ask: Ask, file: File) -> None:
         bound(choose, label, "brief", None, partial(_open, project, ask), placeholder="Choose", width=340)
         limit = partial(st.number_input, min_value=1, value=None, placeholder="No limit", width=170)
         ask_field(limit, "Most briefs a person", ask, "most_per_person")
-        for title, ending, write in (("Excel", "xlsx", to_xlsx), ("CSV", "csv", to_csv)):
-            make = partial(_file, project, ask, briefs, write)
+        for title, ending in (("Excel", "xlsx"), ("CSV", "csv")):
+            make = partial(_file, project, ask, briefs, ending)
             name = f"who-to-ask-briefs.{ending}"
             st.download_button(f"All as {title}", make, name, on_click="ignore", icon=":material/download:")
 
@@ -76,10 +75,14 @@ def _table(workspace: Workspace, ask: Ask, briefs: tuple[Brief, ...]) -> tuple[p
     return pd.concat([exports.ranked(workspace, short) for short in shorts], ignore_index=True), coverage
 
 
-def _file(project: Project, ask: Ask, briefs: tuple[Brief, ...], write: Callable[[pd.DataFrame], bytes]) -> bytes:
+def _file(project: Project, ask: Ask, briefs: tuple[Brief, ...], ending: str) -> bytes:
     ask = project.asks.current(ask)
-    table, _ = _table(project.workspace(ask.channel), ask, briefs)
-    return write(table)
+    workspace = project.workspace(ask.channel)
+    table, _ = _table(workspace, ask, briefs)
+    if ending == "csv":
+        return to_csv(table)
+    first = next(workspace.shortlists(replace(ask, id="", name=""), briefs[:1]))
+    return to_xlsx(table, settings=exports.settings(workspace, first, one_of_many=True))
 
 
 def _open(project: Project, ask: Ask, brief: Brief) -> None:

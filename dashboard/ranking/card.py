@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.asks import ShortList, Workspace
+from core.asks.methods import part_title
 from core.pool import NETWORKS
 from core.ranking import Ranking
 from core.ranking.reasons import quotations, why, wording
@@ -27,12 +28,12 @@ def show(
     short: ShortList,
     ranking: Ranking,
     person: str,
-    titles: Mapping[str, str],
     about: Callable[[int], None],
 ) -> None:
+    titles = {part: part_title(part) for part in ranking.parts if part != "baseline"}
     listed = short.line(person)
     row, is_scored = int(listed["row"].iloc[0]), listed["score"].notna().all()
-    _head(workspace, listed, short.rows["rank"].count())
+    _head(workspace, short, listed)
     decisions.thumbs(short.ask, listed["rank"])
     reasons, details, decide = st.tabs(["Why", "Details", "Decide"], key="card-tab", on_change="rerun")
     if reasons.open:
@@ -57,12 +58,12 @@ def show(
             their_rights(person)
 
 
-def _head(workspace: Workspace, listed: pd.DataFrame, ranked: int) -> None:
+def _head(workspace: Workspace, short: ShortList, listed: pd.DataFrame) -> None:
     person, place = listed.index[0], listed.iloc[0]
     details = workspace.pool.people.loc[person]
     badges = []
     if pd.notna(place["rank"]):
-        badges.append(f":blue-badge[Rank {place['rank']:,} of {ranked:,}]")
+        badges.append(f":blue-badge[Rank {place['rank']:,} of {short.rows['rank'].count():,}]")
     elif place["tier"]:
         badges.append(f":gray-badge[{place['tier']}]")
     if place["selected"]:
@@ -73,7 +74,8 @@ def _head(workspace: Workspace, listed: pd.DataFrame, ranked: int) -> None:
     with st.container(gap=None, key="card"):
         st.container(key="card-name").text(workspace.names([person]).iloc[0])
         st.markdown(" ".join(badges))
-        if reach := [details["email"]] if pd.notna(details["email"]) else handles:
+        address = details[str(short.ask.channel)]
+        if reach := [address] if pd.notna(address) else handles:
             st.text(" · ".join(reach))
     if pd.notna(details["bio"]):
         st.text(details["bio"][:_LONGEST_BIO])

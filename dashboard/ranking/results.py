@@ -41,11 +41,10 @@ def notes(workspace: Workspace, short: ShortList, *more: str) -> None:
 def show(
     workspace: Workspace,
     short: ShortList,
-    titles: Mapping[str, str],
     tabs: Mapping[str, Callable[[], None]],
     about: Callable[[int], None],
 ) -> None:
-    """`titles` name the ranking's parts, `tabs` are the page's own, and `about` adds to the card of a row."""
+    """`tabs` are the page's own, and `about` adds to the card of a row."""
     ranking = workspace.quick("explaining once", short, lambda _: _explaining_once(short.ranking))
     moved = moves.follow(short)
     filters.chips(workspace, short)
@@ -72,7 +71,7 @@ def show(
         picked = [person for person in table.picks(short.ask).people if _has_card(workspace, short, person)]
         picked = picked or list(short.chosen.index[:1])
         if len(picked) == 1:
-            card.show(workspace, short, ranking, picked[0], titles, about)
+            card.show(workspace, short, ranking, picked[0], about)
         elif picked:
             _several(workspace, short, picked)
         else:

@@ -12,7 +12,6 @@ from core.experts import Labels, Settings
 from core.experts.ranking import check_sources
 from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA
 from core.ranking import Ranking, Rung
-from core.signals import SOURCES
 from dashboard.analysis import method
 from dashboard.frame import state
 from dashboard.frame.text import plain
@@ -121,11 +120,10 @@ def page() -> None:
         sliders(workspace, ask)
     results.notes(workspace, short, "" if ranking.notes else how_it_learned(ranking, labels, ask.topic))
     best = best_matches(short)
-    titles = {f"from_{name}": SOURCES[name].title for name in signals.sources}
     tabs = {
         "Related topics": partial(related_topics, labels, ask.topic, best),
     }
-    results.show(workspace, short, titles, tabs, partial(other_fields, labels, ask))
+    results.show(workspace, short, tabs, partial(other_fields, labels, ask))
 
 
 if heading("Who knows about this?"):

@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.asks import Ask, ShortList, Workspace
 from core.ranking import Rung
-from core.volunteers import FACTORS, Fit
+from core.volunteers import Fit
 from core.volunteers.peers import Peers
 from core.volunteers.result import Basis
 from dashboard.analysis import method
@@ -67,7 +67,7 @@ def count_box(short: ShortList) -> None:
 def sliders(short: ShortList, fit: Fit) -> None:
     ask, asks = short.ask, state.project().asks
     share = partial(st.slider, min_value=0.0, max_value=1.0)
-    alpha_slot, gamma_slot = st.columns(2, gap="large", vertical_alignment="center")
+    alpha_slot, gamma_slot = st.columns(2, gap="medium", vertical_alignment="bottom")
     with alpha_slot:
         if fit.alpha_off:
             st.caption(f"The weight on shared circles (α) is off. {fit.alpha_off}")
@@ -112,10 +112,13 @@ def page() -> None:
         filters.menu(workspace, ask)
         adjust_menu(ask, fit)
     related_terms(workspace, ask, terms_slot)
-    history.controls(workspace, ask)
-    sliders(short, fit)
+    history.offer_the_samples(workspace, ask)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        history.controls(workspace, ask)
+        with st.container(key="sliders"):
+            sliders(short, fit)
     results.notes(workspace, short)
-    results.show(workspace, short, FACTORS, {}, partial(about_person, workspace, ask, fit))
+    results.show(workspace, short, {}, partial(about_person, workspace, ask, fit))
 
 
 if heading("Whom should I ask to help?"):
