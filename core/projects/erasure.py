@@ -63,7 +63,7 @@ class Traces:
         """Many texts with their name and numbers blanked."""
         if not self.words:
             return texts
-        return _rewrite(texts, texts.str.contains("|".join(self.words), case=False), self._without_words)
+        return _rewrite(texts, "|".join(self.words), self._without_words)
 
     def _without_words(self, text: str) -> str:
         return re.sub(rf"(?i)(?<!\w)(?:{'|'.join(sorted(self.words))})(?!\w)", ERASED, text) if self.words else text
@@ -105,7 +105,7 @@ def _without_addresses(pool: Pool, is_theirs: Callable[[str], bool], hint: str, 
     blank = address_blanker(is_erased)
 
     def blanked(texts: pd.Series) -> pd.Series:
-        return _rewrite(texts, texts.str.contains(hint, case=False), blank)
+        return _rewrite(texts, hint, blank)
 
     posts, links, targets = pool.posts, pool.links, pool.targets
     if in_bulk:
@@ -131,9 +131,7 @@ def without_erased_addresses(changes: pd.DataFrame, erased: Collection[str], mar
         return changes
     blank = address_blanker(cache(lambda address: mark("address", address) in erased))
     cells = {side: changes[side] for side in ("before", "after")}
-    return changes.assign(
-        **{side: _rewrite(texts, texts.str.contains(_ANY_ADDRESS), blank) for side, texts in cells.items()}
-    )
+    return changes.assign(**{side: _rewrite(texts, _ANY_ADDRESS, blank) for side, texts in cells.items()})
 
 
 def duplicates(people: pd.DataFrame, ids: Collection[str], traces: Traces, mark: Marker) -> set[str]:
@@ -190,8 +188,13 @@ def _addresses(people: pd.DataFrame) -> set[str]:
     return {value for kind in IDENTIFIERS for value in people[kind].dropna().str.strip().str.lower().tolist()}
 
 
-def _rewrite(texts: pd.Series, where: pd.Series, change: Callable[[str], str]) -> pd.Series:
+def _rewrite(texts: pd.Series, hint: str, change: Callable[[str], str]) -> pd.Series:
+    """Change the texts that have the pattern `hint`. Each distinct one is read once."""
+    distinct = texts.drop_duplicates()
+    hinted = distinct[distinct.str.contains(hint, case=False)].tolist()
+    changed = {text: new for text in hinted if (new := change(text)) != text}
     texts = texts.copy()
-    if where.any():
-        texts[where] = [change(text) for text in texts[where].tolist()]
+    if changed:
+        where = texts.isin(changed)
+        texts[where] = texts[where].map(changed).tolist()
     return texts

@@ -32,6 +32,15 @@ def test_a_workbook_holds_the_selected_on_every_labelled_topic(tmp_path):
     assert pd.read_excel(tmp_path / "out.xlsx", engine="calamine").groupby("topic").size().tolist() == [2] * 10
 
 
+def test_nobody_is_used_for_more_topics_than_allowed(tmp_path):
+    def places(*options):
+        rank(tmp_path / "out.csv", "--top", "15", *options)
+        return pd.read_csv(tmp_path / "out.csv").query("selected == 'yes'")["person_id"].value_counts()
+
+    assert places().max() > 1
+    assert places("--most-per-person", "1").max() == 1
+
+
 def test_an_error_leaves_no_file(tmp_path):
     assert isinstance(rank(tmp_path / "out.csv", "--method", "paper", "--topic", "chess").exception, InputError)
     assert not list(tmp_path.iterdir())
