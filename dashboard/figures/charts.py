@@ -100,7 +100,7 @@ def ratios(values: np.ndarray, names: list[str], axis: str) -> go.Figure:
         **{"text": [f"{value:.1f}×" for value in values], "cliponaxis": False},
         "marker": {"color": np.where(values > 1, TEAL, GREY)},
     }
-    span = np.log2([min(values.min(), 0.8), max(values.max(), 1.25)]) * 1.2
+    span = np.log2([min(values.min(), 0.8), max(values.max(), 1.25)]) * 1.35
     xaxis = {"title": axis, "showticklabels": False, "range": span, "zeroline": True}
     return figure([bar], 60 + 20 * len(names), xaxis=xaxis, yaxis=named_rows(names, 40))
 

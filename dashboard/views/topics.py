@@ -73,7 +73,7 @@ def page() -> None:
     if leaning is None:
         st.caption("Once three volunteers are known, this page also shows which topics lean toward them.")
     else:
-        axis = "Volunteers' share of the topic, against everyone else's"
+        axis = "Volunteers against the rest"
         figure = charts.ratios(leaning[order], [names[topic] for topic in order], axis)
         charts.show(figure, "How far each topic leans toward your volunteers")
     switches = "Switching a topic off leaves out its words, but for general ones such as “volunteer”."
