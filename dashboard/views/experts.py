@@ -113,7 +113,7 @@ def page() -> None:
         return
     short = workspace.shortlist(ask)
     ranking = short.ranking
-    if short.chosen.empty and not (ranking.matching & ranking.listed).any():
+    if short.chosen.empty and not (ranking.matching & ranking.listed).any() and not ask.parts_off:
         st.warning(plain(" ".join(ranking.notes)), icon=":material/search_off:")
         return
     with sliders_slot:
