@@ -13,7 +13,6 @@ from core.learning import FOLDS
 from core.signals import Signals
 from core.signals.by_words import best_of, leaning
 from core.signals.counts import inverse
-from core.signals.features import itemise
 from core.signals.index import index_of
 from core.signals.search import Match
 
@@ -69,10 +68,7 @@ def learn(signals: Signals, labels: Labels, column: int, match: Match, alpha: fl
 
     def explain(rows: np.ndarray) -> pd.DataFrame:
         amounts = values[:, rows].T.clip(0) * slopes[fold[rows]]
-        searched = match.explain(rows)
-        searched["amount"] *= search_weight[fold[searched["row"]]]
-        lines = pd.concat([itemise(features.as_evidence(chosen, amounts), rows), searched])
-        return lines.groupby(list(lines.columns.drop("amount")), as_index=False, sort=False)["amount"].sum()
+        return match.explain(rows, search_weight[fold], features.as_evidence(chosen, amounts))
 
     return Fitted(parts, intercept, explain)
 

@@ -97,6 +97,7 @@ def _in_texts(index: Index, weights: Weights) -> tuple[list[Evidence], np.ndarra
         terms, labels = texts.counts.terms[columns].to_numpy(), texts.counts.labels[columns].to_numpy()
         sure_rows, _, sure = on_topic(texts, weights.sure)
         strength = row_sums(sure)
+        clear_rows, strength = sure_rows[strength > CLEAR], strength[strength > CLEAR]
         for source, holders in texts.holders.items():
             held = holders[rows].T.tocsr()
             amounts = (held @ relevance).toarray()
@@ -106,7 +107,7 @@ def _in_texts(index: Index, weights: Weights) -> tuple[list[Evidence], np.ndarra
             # Writing a lot makes chance hits likelier, but experts do write a lot, so it is half allowed for.
             scale = 1 / (count + np.sqrt(usual * chance) + (_HALF / 2 if source == "lists" else _HALF))
             evidence.append(Evidence(source, amounts, terms, labels).scaled(SOURCES[source].worth * scale))
-            clear = np.where(strength > CLEAR, strength, 0) @ binary(holders[sure_rows])
+            clear = strength @ binary(holders[clear_rows])
             if source in ("posts", "lists"):
                 cases += clear
             elif source != "shared":

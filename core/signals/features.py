@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from core.signals.counts import Counts, in_parallel, inverse, with_values
+from core.signals.counts import Counts, binary, in_parallel, inverse, with_values
 from core.signals.sources import SOURCES, Kind, of_kind
 
 NAMED = tuple(of_kind(Kind.NAMES))
@@ -117,16 +117,23 @@ class Features:
         least = members.sum(axis=1, keepdims=True).clip(1, 2)
         features, scores = [np.zeros(0, int)], [np.zeros((len(groups), 0))]
         for source, counts in enumerate(self._counts):
-            rows, (start, end) = counts.matrix[people], self._starts[source : source + 2]
-            # The terms that are not features all land in an extra first column.
-            cells = np.log1p(np.minimum(rows.data, 255)), (self._places[source][rows.indices] - int(start - 1)).clip(0)
-            held = sp.csr_array((*cells, rows.indptr), (len(people), end - start + 1))
-            sums = weights @ held
-            holders = members.astype(np.float32) @ with_values(held, np.ones(held.nnz, np.float32))
-            shared = np.flatnonzero((holders[:, 1:] >= least).any(axis=0))
-            here, there = start + shared, weights * self.present[people, source]
-            excess = sums[:, shared + 1] - there.sum(axis=1, keepdims=True) * self.mean[here]
-            excess *= inverse(np.linalg.norm(there, axis=1, keepdims=True)) * (holders[:, shared + 1] >= least)
+            start, end = self._starts[source : source + 2]
+            if not leaning[start:end].any():
+                continue
+            rows = counts.matrix[people]
+            # Only a feature that some group's members share can be picked. All other terms land in an extra column.
+            places = self._places[source]
+            held_enough = np.bincount(rows.indices, minlength=len(places)) >= least.min()
+            terms = np.flatnonzero(held_enough & (places >= 0))
+            column = np.full(len(places), len(terms), np.int32)
+            column[terms] = np.arange(len(terms))
+            cells = np.log1p(np.minimum(rows.data, 255)), column[rows.indices], rows.indptr
+            held = sp.csr_array(cells, (len(people), len(terms) + 1))
+            sums = (weights @ held)[:, :-1]
+            holders = (members.astype(np.float32) @ binary(held))[:, :-1]
+            here, there = places[terms], weights * self.present[people, source]
+            excess = sums - there.sum(axis=1, keepdims=True) * self.mean[here]
+            excess *= inverse(np.linalg.norm(there, axis=1, keepdims=True)) * (holders >= least)
             features.append(here)
             scores.append(excess * (leaning[here] / self.spread[here]))
         candidates = np.concatenate(features)

@@ -46,10 +46,18 @@ class Match:
     quotes: Quotes
     hints: np.ndarray
 
-    def explain(self, rows: np.ndarray) -> pd.DataFrame:
-        """As `itemise`, for these people. The amounts add up to their parts."""
-        words = itemise((each.of(rows) for each in self.evidence), rows)
-        return pd.concat([self.quotes.explain(rows, self.found), words], ignore_index=True)
+    def explain(
+        self, rows: np.ndarray, weights: np.ndarray | None = None, more: Iterable[Evidence] = ()
+    ) -> pd.DataFrame:
+        """As `itemise`, for these people. The amounts add up to their parts.
+
+        In a blend, `weights` says how much the match counts for each person, and `more` is the rest of these people's.
+        """
+        weights = np.ones(len(self.found)) if weights is None else weights
+        words = itemise([*more, *(each.of(rows).scaled(weights[rows]) for each in self.evidence)], rows)
+        quotes = self.quotes.explain(rows, self.found)
+        quotes["amount"] *= weights[quotes["row"]]
+        return pd.concat([quotes, words], ignore_index=True)
 
 
 def search(

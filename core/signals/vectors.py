@@ -31,4 +31,4 @@ class Vectors:
             rows = np.column_stack(encoder.meanings([new[key] for key in block]))
             self._known.update(zip(block, map(np.ndarray.tobytes, rows), strict=True))
         table = np.frombuffer(b"".join(self._known[key] for key in keys), np.float32).reshape(-1, encoder.width + 1)
-        return Meanings(table[:, :-1], table[:, -1])
+        return Meanings(table[:, :-1].copy(), table[:, -1].copy())
