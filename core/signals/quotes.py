@@ -33,14 +33,14 @@ class Quotes:
         """Each person's amounts multiplied by their factor."""
         return replace(self, table=self.table.assign(amount=self.table["amount"] * factors[self.table["row"]]))
 
-    def explain(self, rows: np.ndarray, found: np.ndarray) -> pd.DataFrame:
-        """As `itemise`. A passage is named if it is evidence, or is the nearest of someone who was not `found`.
+    def explain(self, rows: np.ndarray, has_reasons: np.ndarray) -> pd.DataFrame:
+        """As `itemise`. A passage is named if it is evidence, or is the nearest of someone with no other reasons.
 
         Its `term` is the quotation, and its `label` reads: Job title: “Accountant”.
         """
         table = self.table[self.table["row"].isin(rows)]
         clear = table["clear"].to_numpy()
-        named = clear | (~table["row"].duplicated().to_numpy() & ~found[table["row"]])
+        named = clear | (~table["row"].duplicated().to_numpy() & ~has_reasons[table["row"]])
         quotes, labels = np.full(len(table), "", object), np.full(len(table), _REST, object)
         quotes[named] = self._quotes(table["passage"].to_numpy()[named])
         labels[named] = table["title"].to_numpy(object)[named] + ": “" + quotes[named] + "”"

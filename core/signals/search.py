@@ -53,9 +53,10 @@ class Match:
 
         In a blend, `weights` says how much the match counts for each person, and `more` is the rest of these people's.
         """
+        has_reasons = self.found | (weights is not None)  # the others are shown their nearest passage
         weights = np.ones(len(self.found)) if weights is None else weights
         words = itemise([*more, *(each.of(rows).scaled(weights[rows]) for each in self.evidence)], rows)
-        quotes = self.quotes.explain(rows, self.found)
+        quotes = self.quotes.explain(rows, has_reasons)
         quotes["amount"] *= weights[quotes["row"]]
         return pd.concat([quotes, words], ignore_index=True)
 
