@@ -10,6 +10,7 @@ from core.asks.ask import Ask
 from core.pool import NETWORKS, Pool, handles
 from core.wording import network_name
 
+_LONGEST_CAUSE = 120  # characters; a pasted abstract would fill the subject line
 _FOOTER = (
     "P.S. Your details came from {source}. If you would rather not hear from us, or want your details deleted, "
     "just reply and say so."
@@ -48,7 +49,9 @@ def script(ask: Ask) -> str:
 
 def cause_of(ask: Ask) -> str:
     """What people are asked to help with, to stand inside a sentence."""
-    return ask.message.cause or ask.about.rstrip(".") or "our work"
+    is_pasted = len(ask.about) > _LONGEST_CAUSE
+    own_name = ask.name if ask.named else ""
+    return ask.message.cause or (own_name if is_pasted else ask.about.rstrip(".")) or "our work"
 
 
 def fill(template: str, name: str, cause: str, source: str) -> str:

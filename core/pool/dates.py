@@ -96,6 +96,8 @@ def _full_year(text: str) -> int:
 
 
 def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> pd.Series:
-    possible = (year >= _FIRST_YEAR) & (year <= _LAST_YEAR) & (month <= 12) & (day <= 31)
-    digits = pd.Series(year * 10_000 + month * 100 + day).where(possible, 0).astype("str")
-    return pd.to_datetime(digits, format="%Y%m%d", errors="coerce").astype("datetime64[us]")
+    months = np.datetime64("0000-01") + (12 * year + month - 1)
+    days = months.astype("datetime64[D]") + (day - 1)
+    in_range = (year >= _FIRST_YEAR) & (year <= _LAST_YEAR) & (month >= 1) & (month <= 12)
+    exists = in_range & (days.astype("datetime64[M]") == months)  # 30 February would run on into March
+    return pd.Series(np.where(exists, days, np.datetime64("NaT")).astype("datetime64[us]"))

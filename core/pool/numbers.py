@@ -20,11 +20,18 @@ class Scale(Enum):
 def scale_of(cells: pd.Series) -> Scale | None:
     """What nearly all of a column's filled cells hold, if it is something that has an order."""
     sample = cells.dropna().head(_SAMPLE)
-    if len(sample) and read_numbers(sample).count() >= _MOSTLY * len(sample):
+    if not mostly_has_digits(sample, _MOSTLY):
+        return None
+    if read_numbers(sample).count() >= _MOSTLY * len(sample):
         return Scale.NUMBERS
-    if len(sample) and read_dates(sample).days.count() >= _MOSTLY * len(sample):
+    if read_dates(sample).days.count() >= _MOSTLY * len(sample):
         return Scale.DATES
     return None
+
+
+def mostly_has_digits(cells: pd.Series, share: float) -> bool:
+    """A quick test that most columns of words fail, before they are read as numbers or dates."""
+    return bool(cells.str.contains(r"[0-9０-９]").mean() >= share)
 
 
 def read_numbers(cells: pd.Series) -> pd.Series:

@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.pool import IDENTIFIERS
 from core.pool.dates import Order, read_dates
 from core.pool.history import ATTENDED, DECLINED, GAVE, MISSED, SIGNED_UP, VOLUNTEERED
+from core.pool.numbers import mostly_has_digits
 from core.readers import history_words as words
 from core.readers.account import Report
 from core.readers.columns import alias, plain
@@ -191,6 +192,8 @@ def _date_column(frame: pd.DataFrame) -> str:
             continue
         cells = frame[header].dropna()
         sample = cells.iloc[:: len(cells) // _SAMPLE + 1].astype("str")
+        if not mostly_has_digits(sample, _MOSTLY):
+            continue
         if read_dates(sample, serials=has(words.DATE_HEADER, header)).days.count() > _MOSTLY * len(sample):
             return header
     return ""

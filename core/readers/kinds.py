@@ -4,6 +4,7 @@ The lists of words are model-labelled. Patterns match headers and cells as `spok
 """
 
 import re
+from collections import Counter
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from core.pool import FACTORS
 from core.readers.stop_words import spoken
 
 DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-]\d\d.*|\d\d? [A-Za-z]{3,9} \d{4}"
+_LONGEST_READ = 200  # characters of a cell that are enough to tell its kind
 
 # Why a column stays out.
 GIVES_AWAY = "it gives away who has volunteered"
@@ -112,4 +114,6 @@ def header_kind(header: str) -> str | None:
 
 def share(cells: pd.Series, pattern: str) -> float:
     """The share of cells that are wholly this pattern."""
-    return float(cells.str.fullmatch(pattern).mean()) if len(cells) else 0.0
+    # Arrow would compile the pattern anew for each column of a wide sheet.
+    counts = Counter(cell[:_LONGEST_READ] for cell in cells.tolist())
+    return sum(count for cell, count in counts.items() if re.fullmatch(pattern, cell)) / max(len(cells), 1)

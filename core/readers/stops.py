@@ -49,8 +49,10 @@ def read_stops(
     and says nothing if its `name_source` is in `picked`.
     """
     headers = [header for header in frame if header in picked or not _is_postal(header, roles)]
-    found = {header: column_stops(frame[header], roles[header], picked.get(header)) for header in headers}
-    parts = [column_stops(pd.Series(index=frame.index[:0], dtype="str"), "ignore"), *found.values()]
+    closing = {header: _stopping_cells(frame[header], roles[header], picked.get(header)) for header in headers}
+    nothing = _rows(pd.Series(index=frame.index[:0], dtype="str"), {})
+    found = {header: _rows(frame[header], channels) if channels else nothing for header, channels in closing.items()}
+    parts = [nothing, *(stops for stops in found.values() if len(stops))]
     channel = _named_channel(name, frame, roles, {header: stops["channel"] for header, stops in found.items()})
     if channel and name_source(name) not in picked:
         parts.append(pd.DataFrame({"channel": channel, "source": name_source(name)}, frame.index))
@@ -59,8 +61,11 @@ def read_stops(
 
 def column_stops(cells: pd.Series, role: str, picked: Collection[str] | None = None) -> pd.DataFrame:
     """As `read_stops`, for one column. A cell with several stops in it gives a row for each channel."""
-    channels = _stopping_cells(cells, role, picked)
-    stopped = cells[cells.isin(list(channels))] if channels else cells[:0]
+    return _rows(cells, _stopping_cells(cells, role, picked))
+
+
+def _rows(cells: pd.Series, channels: Mapping[str, set[str]]) -> pd.DataFrame:
+    stopped = cells[cells.isin(list(channels))]
     closed = stopped.astype(object).map(lambda cell: sorted(channels[cell]))
     return pd.DataFrame({"channel": closed, "source": cells.name, "value": stopped}).explode("channel").astype("str")
 

@@ -1,6 +1,7 @@
 """The user's own columns as evidence: words and ticks become terms, and what a form fills is also kept whole."""
 
 import re
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -35,33 +36,38 @@ def counted_cells(pool: Pool, column: str) -> pd.Series:
 
 def own_columns(pool: Pool, source: str) -> tuple[Counts, list[FormColumn]]:
     """The terms of one source, and its columns that a form fills. A fixed answer is in both, for searches."""
-    nothing = pd.Index([], dtype="str")
-    parts = [Counts(sp.csr_array((len(pool.own), 0), dtype=np.float32), nothing, nothing)]
-    filled = []
+    worded, filled = {}, []
     for column in sorted(name for name, under in pool.evidence.items() if under == SOURCES[source].factor):
         cells = counted_cells(pool, column)
-        if found := as_ranks(column, source, cells) or as_answers(column, source, cells):
+        found = as_ranks(column, source, cells) or as_answers(column, source, cells)
+        if found:
             filled.append(found)
-            if found.ranked:
-                continue
-        parts += _terms(column, cells)
-    terms = nothing.append([part.terms for part in parts])
-    labels = nothing.append([part.labels for part in parts])
-    return Counts(sp.hstack([part.matrix for part in parts], format="csr"), terms, labels), filled
+        if not (found and found.ranked):
+            worded[column] = cells
+    return _terms(worded, len(pool.own)), filled
 
 
-def _terms(column: str, cells: pd.Series) -> list[Counts]:
-    """A column's words, and the answers that have none. Each distinct cell is read once."""
-    cell_of, distinct = pd.factorize(cells)
-    texts = pd.Series(distinct, dtype="str")
+def _terms(columns: Mapping[str, pd.Series], people: int) -> Counts:
+    """Each column's words, and its answers that have none. The distinct cells of all columns are read in one go."""
+    if not columns:
+        nothing = pd.Index([], dtype="str")
+        return Counts(sp.csr_array((people, 0), dtype=np.float32), nothing, nothing)
+    cell_of, distinct = zip(*map(pd.factorize, columns.values()), strict=True)
+    sizes = [len(cells) for cells in distinct]
+    texts = pd.Series(distinct[0].append(list(distinct[1:])), dtype="str")
     words = content_words(texts)
     # "Yes", "B" and "18-25" hold no content word, so they count whole.
     answer_of, answers = pd.factorize(texts.str.lower().where(~words.present).str[:_SHORT_ANSWER], sort=True)
-    whole = Counts(_holding(answer_of, len(answers)), answers, answers)
-    people = _holding(cell_of, len(texts))
-    return [
-        Counts(people @ part.matrix, part.terms, f"{column}: " + part.labels.astype("str")) for part in (words, whole)
-    ]
+    found = sp.hstack([words.matrix, _holding(answer_of, len(answers))], format="coo")
+    # A word is a term of its own in each column that has it.
+    column_of = np.repeat(np.arange(len(columns)), sizes)
+    pairs, term_of = np.unique(column_of[found.row] * found.shape[1] + found.col, return_inverse=True)
+    column, word = np.divmod(pairs, max(found.shape[1], 1))
+    by_cell = sp.csr_array((found.data, (found.row, term_of.astype(np.int32))), shape=(len(texts), len(pairs)))
+    holders = sp.hstack([*map(_holding, cell_of, sizes)], format="csr")
+    headers = pd.Index(list(columns), dtype="str")[column]
+    labels = headers + ": " + words.labels.append(answers).astype("str")[word]
+    return Counts(holders @ by_cell, words.terms.append(answers).astype("str")[word], labels)
 
 
 def _holding(codes: np.ndarray, count: int) -> sp.csr_array:

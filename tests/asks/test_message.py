@@ -24,6 +24,13 @@ def test_the_message_names_only_what_is_held(mixed):
     ]
 
 
+def test_a_pasted_abstract_stays_out_of_the_subject(mixed):
+    abstract = "We study how rivers flood. " * 20
+    assert message.draft(Ask(Job.EXPERTS, abstract), mixed, "a").subject == "Could you help with our work?"
+    named = Ask(Job.EXPERTS, abstract, name="the flood review", named=True)
+    assert message.draft(named, mixed, "a").subject == "Could you help with the flood review?"
+
+
 def test_the_draft_spells_the_topic_as_it_was_typed(mixed):
     draft = message.draft(Ask(Job.EXPERTS, "NHS funding."), mixed, "a")
     assert draft.subject == "Could you help with NHS funding?" and draft.link is None
