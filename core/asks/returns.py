@@ -1,5 +1,6 @@
 """A sheet of ours that comes back filled in: which of its statuses and notes are news."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -8,10 +9,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from core.asks.ask import Ask
-from core.asks.decisions import NOTES_APART, STATUSES, Decision, Decisions, Status, statuses_of
+from core.asks.decisions import NOTES_APART, STATUSES, YES, Decision, Decisions, Status, statuses_of
 from core.asks.team import AS_OF
 from core.errors import InputError
 from core.pool import Pool, names
+from core.pool.contact import EMAIL, PHONE
 from core.readers.sheets import Sheet
 from core.readers.stop_words import spoken, stop_in
 from core.readers.values import undefused
@@ -42,7 +44,7 @@ class Change(NamedTuple):
 
 @dataclass
 class Review:
-    """`problems` are the rows that could not be used, each with the reason."""
+    """`problems` are the rows that could not be used or need a look, each with the reason."""
 
     changes: list[Change] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -82,30 +84,44 @@ def review(sheets: Iterable[Sheet], pool: Pool, decisions: Decisions, asks: Sequ
             if status is None and row[STATUS].strip():
                 outcome.problems.append(f"{report.name}, row {number}: “{row[STATUS]}” is not a status.")
             history = histories[ask.id].get(person, [])
-            outcome.changes += _news(ask, person, status, row, history, person in decisions.barred)
+            note = _new_note(row, history)
+            stop = stop_in(spoken(note), anywhere=True, weak=False)
+            if stop and _is_a_preference(stop, note, status):
+                outcome.problems.append(
+                    f"{report.name}, row {number}: “{status}” is recorded with the note “{note}”. "
+                    "If that is an opt-out, mark them do not contact."
+                )
+                stop = None
+            if note:
+                outcome.changes.append(Change(ask, person, Status.NOTE, note))
+            # A do not contact is never disputed.
+            if (stop or status == Status.DO_NOT_CONTACT) and person not in decisions.barred:
+                outcome.changes.append(Change(ask, person, Status.DO_NOT_CONTACT))
+            if status and status != Status.DO_NOT_CONTACT:
+                outcome.changes += _new_status(ask, person, status, row, history)
     outcome.changes = list(dict.fromkeys(outcome.changes))
     return outcome
 
 
-def _news(
-    ask: Ask, person: str, status: Status | None, row: dict[str, str], history: list[Decision], is_barred: bool
-) -> list[Change]:
-    """A do not contact is never disputed, and counts in a note too."""
+def _new_note(row: dict[str, str], history: list[Decision]) -> str:
     known = {part for each in history for part in _parts(each.note)}
-    note = NOTES_APART.join(part for part in _parts(row["outreach_note"]) if part not in known)
-    changes = [Change(ask, person, Status.NOTE, note)] if note else []
-    if not is_barred and (status == Status.DO_NOT_CONTACT or stop_in(spoken(note), anywhere=True, weak=False)):
-        changes.append(Change(ask, person, Status.DO_NOT_CONTACT))
-    if status in (None, Status.DO_NOT_CONTACT):
-        return changes
+    return NOTES_APART.join(part for part in _parts(row["outreach_note"]) if part not in known)
 
+
+def _is_a_preference(stop: str, note: str, status: Status | None) -> bool:
+    """Beside a yes or a later, "don't call, email" and "not until May" say how or when, and are no refusal."""
+    is_partial = stop in (EMAIL, PHONE) or bool(re.search(r"\b(until|till)\b", spoken(note)))
+    return is_partial and status in (*YES, Status.LATER)
+
+
+def _new_status(ask: Ask, person: str, status: Status, row: dict[str, str], history: list[Decision]) -> list[Change]:
     sent = _sent_at(row, history)
     then = statuses_of([each for each in history if each.at <= sent]).get(person)
     now = statuses_of(history).get(person)
     since = [each.status for each in history if each.at > sent]
-    if status not in (then and then.status, now and now.status, *since):
-        changes.append(Change(ask, person, status, against=now if now != then else None))
-    return changes
+    if status in (then and then.status, now and now.status, *since):
+        return []
+    return [Change(ask, person, status, against=now if now != then else None)]
 
 
 def _sent_at(row: dict[str, str], history: list[Decision]) -> datetime:

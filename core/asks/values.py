@@ -16,11 +16,18 @@ BLANK = "(blank)"
 _BETWEEN_ITEMS = r"[;|\n]|:::"
 _OR_A_COMMA = rf"{_BETWEEN_ITEMS}|(?<!\d),|,(?!\d)"
 _MOST_CHOICES = 1000
+_LEGAL_FORM = r"^the |( (inc|ltd|limited|llc|llp|plc|corp|corporation|co|gmbh|ggmbh|ag|e v|ev))+$"  # model-labelled
+_FEWEST_WORDS, _MOST_WORDS = 2, 8  # of a name that a longer one may begin with
 
 
 def value_keys(texts: Iterable[str]) -> pd.Series:
     """One spelling for a value."""
     return folded(pd.Series(texts, dtype="str")).str.replace(r"\s+", " ", regex=True).str.strip('" ')
+
+
+def _beginnings(name: str) -> list[str]:
+    words = name.split()
+    return [" ".join(words[:count]) for count in range(_FEWEST_WORDS, min(len(words), _MOST_WORDS + 1))]
 
 
 class Values:
@@ -58,11 +65,15 @@ class Values:
 
     @cached_property
     def groups(self) -> sp.csr_array:
-        """People by values. Blank cells are in no group."""
-        items = self._items[self._items["key"] != BLANK]
-        group, keys = pd.factorize(items["key"])
-        by_cell = sp.csr_array((np.ones(len(items)), (items.index, group)), (len(self._distinct), len(keys)))
-        return by_cell[self._codes]
+        """People by values. Blank cells are in no group, and "Open Data Trust UK" is also in "Open Data Trust"."""
+        keys = self._items.loc[self._items["key"] != BLANK, "key"]
+        bare = keys.str.replace(r"[^\pL\pN+#]+", " ", regex=True).str.strip().str.replace(_LEGAL_FORM, "", regex=True)
+        names = bare.where(bare != "", keys)
+        known = set(names.tolist())
+        memberships = names.astype(object).map(lambda name: [name, *known.intersection(_beginnings(name))]).explode()
+        group, found = pd.factorize(memberships)
+        cells = sp.csr_array((np.ones(len(group)), (memberships.index, group)), (len(self._distinct), len(found)))
+        return cells.sign()[self._codes]
 
     @cached_property
     def scale(self) -> Scale | None:

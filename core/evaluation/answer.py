@@ -106,8 +106,8 @@ class Answer:
         if known >= ENOUGH and sum((~each.yes).sum() for each in self.questions) < ENOUGH:
             return f"Nearly everyone is one of {self._whom}, so there are too few others to test against."
         if self.when and known < ENOUGH:
-            need = f"it takes {ENOUGH} whom it could have selected on {self.when[0]}, and {known or 'none'} came"
-            return f"Too few people came lately to tell whether this ranking is any good: {need}."
+            came = f"Of those whom it could have picked on {self.when[0]}, {known or 'none'} came"
+            return f"Too few people came lately to test this ranking. {came}, and a test takes {ENOUGH}."
         if sum(each.yes.sum() for each in questions) < ENOUGH:
             have = f"there {'is' if known == 1 else 'are'} {known or 'none'}"
             need = f"it takes {ENOUGH} known {self.noun} whom it could select, and {have}"

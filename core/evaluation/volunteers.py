@@ -38,10 +38,11 @@ def answer(
         notes.append(f"Known volunteers with no evidence, whom no ranking can reach, are left out: {unseen:,}.")
     if outside := (labels.yes & labels.usable & ~among).sum():
         whom = "People who came but" if when else "Known volunteers"
-        notes.append(f"{whom} whom the ask's filter or cause rules out are left out: {outside:,}.")
+        why = "organisations, or outside its filter or cause"
+        notes.append(f"{whom} whom this ask could not select ({why}) are left out: {outside:,}.")
     if best:
-        picked = "; ".join(f"{name.lower()} is {rule.words}" for name, rule in best.items())
-        notes.append(f"Picked with hindsight: {picked}.")
+        meanings = " ".join(f"“{name}” means {rule.words}." for name, rule in best.items())
+        notes.append(f"The simple rules were picked with hindsight. {meanings}")
     rules = {name: values for name, values in simple.items() if values.any()}
     rules |= {name: rule.scores for name, rule in best.items()}
     question = Question.of("volunteering", labels.yes, judged, scores, rules)

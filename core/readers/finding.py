@@ -46,6 +46,11 @@ class Found:
     captures: list[tuple[Pool, Report]] = field(default_factory=list)
     unread: list[Report] = field(default_factory=list)
 
+    def main_file(self, names: Sequence[str]) -> str:
+        """Of the files that were given, the first that is a list of people, or else the first."""
+        lists = [report.name for _, report in self.sheets if report.kind == "people"]
+        return next((name for name in names if any(each.startswith(name) for each in lists)), names[0])
+
 
 def find(sources: Sequence[Path | File]) -> Found:
     """Parse what is of use in these files, zips and folders."""

@@ -15,10 +15,16 @@ import pyarrow.compute as pc
 from core.pool.contact import ALL, EMAIL, GONE, PHONE
 from core.wording import folded
 
-_WAYS = r"contact\w*|e ?mail\w*|mail\w*|call\w*|(tele)?phone\w*|text\w*|sms|solicit\w*|approach\w*|disturb|send"
+_WAYS = (
+    r"contact\w*|e ?mail\w*|mail\w*|call\w*|(tele)?phone\w*|ring(ing)?\b|text\w*|sms|solicit\w*|approach\w*"
+    r"|disturb|send"
+)
+_OUR_LIST = r"((the|y?our|all|any|this) )?((e ?mail|mailing|call|calling|phone|contact) )?(lists?|database|records)\b"
 _REFUSAL = (
     rf"(do ?not|don ?t|never|\bnot to( be)?) ?(allow ?)?(bulk ?|postal ?)?({_WAYS})"
     rf"|(not|n ?t) (wish|want|like)( \w+){{0,4}} ({_WAYS}|receive|hear from)"
+    rf"|\b((taken?|took|struck|strike)( \w+){{0,2}} off( of)?|(remove|delete)d?( \w+){{0,2}} (off|from)) {_OUR_LIST}"
+    rf"|\b(stop|quit) ({_WAYS}|writing|bothering)|leave (me|us|him|her|them) alone"
     r"|\bno (further|more|bulk|mass) ?(contact|e ?mail|mail|call|communication)\w*"
     rf"|(requests?|requested|wants) no ({_WAYS})|\bnon ?marketing contact"
     r"|opt(ed|ing)? ?outs?(?!door|reach)|un ?sub(scrib|\b|bed|s\b)\w*|(block|black|deny) ?list\w*"
@@ -27,8 +33,8 @@ _REFUSAL = (
     r"|(kontakt|werbe|mail|e mail|telefon) ?(sperre|verbot)|sperr(vermerk|liste)|abgemeldete?|abmeldung\w*|abbestellt"
     r"|ausgetragen|werbewiderspruch"
     r"|ne (pas|plus) (\w+ )?(contact|appel|sollicit|envoy|ecri)\w+|desabonn\w+|desinscri\w+|liste (noire|rouge)"
-    r"|\bno (\w+ )?(contactar|llamar|enviar|molestar)\w*|dad[oa]s? de baja|desuscri\w+|lista negra"
-    r"|suscripcion cancelada"
+    r"|\bno (\w+ )?(contactar|llamar|enviar|molestar|contacten|llamen|envien|molesten)\w*"
+    r"|dad[oa]s? de baja|desuscri\w+|lista negra|suscripcion cancelada"
 )
 _BOUNCE = r"(hard|soft|e ?mail|is) ?bounce\w*|bounced|undeliverable|unzustellbar|rebotad[oa]s?|spam (complaint|report)"
 _DEATH = (
@@ -77,6 +83,16 @@ _SOMEBODY_ELSE = (
     r"\b(spouse|partner|husband|wife|mother|father|mum|mom|dad|son|daughter|sister|brother|dog|cat|memory|tribute"
     r"|ehe\w+|conjointe?|epou\w+|conyuge|espos[oa])\b"
 )
+# Somebody who brings news of a death is not the one who died.
+_INFORMANT = (
+    rf"{_SOMEBODY_ELSE} (says?|said|tells?|told|reports?|reported|informed|called|rang|wrote|answered)\b"
+    rf"|\b(per|according to|told by|heard from) (his |her |their |the )?{_SOMEBODY_ELSE}"
+)
+# What follows "do not call" where it only says when or where to.
+_TIMING = (
+    r"( me| us| him| her| them)? ((before|after|between|past) (\d|noon|midday)|during|(too )?(early|late)\b"
+    r"|(at|on|in)( the)? (work|office|night|\w+days?|weekends?|mornings?|afternoons?|evenings?)\b)"
+)
 _NEGATION = r"\b(not|never|non|no|nicht|nie|pas|n t)( (yet|been|is|has|have|a))* ?$"
 _WELCOME = (
     r"(re ?)?subscribed|opt(ed)? ?(back )?in|in|living|alive|active|ok|okay|valid|deliver(able|ed)|contactable"
@@ -94,7 +110,7 @@ _BY_EMAIL = (
     r"e ?mail|courriel|correo|newsletter|subscri|unsub|bounc|undeliverable|spam|abonn|abgemeldet|abmeld|abbestellt"
     r"|ausgetragen|unzustellbar|desinscri|suscri|rebot"
 )
-_BY_PHONE = r"phon|call|\bsms\b|\btext|mobile|telefon|anruf|appel|llam"
+_BY_PHONE = r"phon|call|\bring|\bsms\b|\btext|mobile|telefon|anruf|appel|llam"
 _BY_POST = r"post(al)?\b|direct mail|\bfax\b|\bletters?\b|courrier"
 
 _STRONG = re.compile(f"(?P<death>{_DEATH})|{_REFUSAL}|{_BOUNCE}")
@@ -133,8 +149,10 @@ def stop_in(words: str, anywhere: bool, weak: bool) -> str | None:
         if re.fullmatch(_NO, words[found.end() :].strip()) or not (anywhere or _stands_alone(words, found)):
             continue
         if not found["death"]:
+            if re.match(_TIMING, words[found.end() :]):
+                continue
             return channel_of(words)
-        if not re.search(_SOMEBODY_ELSE, words):
+        if not re.search(_SOMEBODY_ELSE, re.sub(_INFORMANT, "", words)):
             return GONE
     for channel, pattern in _WEAK.items() if weak else ():
         if (word := re.search(rf"\b(?:{pattern})\b", words)) and _stands_alone(words, word):

@@ -15,6 +15,7 @@ from core.signals.quotes import Quotes
 from core.signals.sources import SOURCES
 
 _OFF_PURPOSE = 0.04  # how much clearer a job must be to show a cause, or an interest to show a skill
+_A_NAME = 0.06  # the same for a name, which the model reads partly by its spelling
 _SUGGESTED, _MOST_SUGGESTIONS = 0.1, 8  # the least clarity of a value that is offered
 _SAID = 0.7  # the least strength of a passage that holds the very words
 _BEYOND_SAID = 0.25  # how much more nearness counts: to say the words and no others shows little more
@@ -62,7 +63,8 @@ def search_passages(index: PassageIndex, query: Query, listed: np.ndarray) -> Pa
     # From here on, `passages.passage` leads from each distinct passage to each time that somebody has it.
     suits = [Tells.EITHER in (query.wanted, field.tells) or field.tells == query.wanted for field in index.fields]
     on_purpose = np.array(suits, bool)[passages.field]
-    is_clear = clarity[passages.passage] > np.where(on_purpose, CLEAR, CLEAR + _OFF_PURPOSE)
+    is_name = np.array([field.is_name for field in index.fields], bool)[passages.field]
+    is_clear = clarity[passages.passage] > CLEAR + np.maximum(_OFF_PURPOSE * ~on_purpose, _A_NAME * is_name)
     evidence = usable[passages.passage] & (said[passages.passage] | is_clear)
     counted = listed[passages.person]
 

@@ -46,6 +46,7 @@ class Field:
         title: What to call one of its texts, such as "Job title" or "Paper".
         texts: By the row of their person, who may have several.
         whole: Whether a text is one piece of work, and is not to be cut into items and sentences.
+        is_name: Whether its texts are the names of organisations.
     """
 
     source: str
@@ -53,6 +54,7 @@ class Field:
     texts: pd.Series
     tells: Tells = Tells.EITHER
     whole: bool = False
+    is_name: bool = False
 
 
 def sheet_fields(pool: Pool, numeric: Collection[str]) -> list[Field]:
@@ -63,7 +65,8 @@ def sheet_fields(pool: Pool, numeric: Collection[str]) -> list[Field]:
             if column in numeric:
                 continue
             title, cells = _ticks_as_words(column, counted_cells(pool, column).dropna())
-            fields.append(Field(name, title, cells, _tells(name, column)))
+            is_name = bool(re.search(r"(?i)employer|company|organi[sz]ation|affiliation", column))
+            fields.append(Field(name, title, cells, _tells(name, column), is_name=is_name))
     return [field for field in fields if len(field.texts)]
 
 

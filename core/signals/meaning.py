@@ -1,5 +1,6 @@
 """How near each of a pool's passages is to a phrase, and how clearly it is on that very subject."""
 
+import re
 from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from core.signals.phrases import Phrase
 from core.signals.sensitive import blanked, sensitive_in
 from core.signals.spelling import Likeness, Spelling
 from core.signals.vectors import Vectors
-from core.signals.wordlists import STOP_WORDS
+from core.signals.wordlists import JOB_INITIALS, STOP_WORDS
 from core.wording import folded
 
 CLEAR = 0.265  # the clarity from which a passage is evidence
@@ -64,7 +65,9 @@ class PassageIndex:
         self.holds_sensitive = np.isin(np.arange(len(texts)), self._sensitive.index)
         safe = texts.mask(self.holds_sensitive, texts[self.holds_sensitive].map(_for_encoding))
         self._has_words = (safe != "").to_numpy()
-        self._meanings = vectors.of(safe.tolist(), encoder, progress)
+        self.is_value = (texts.str.count(" ") < SHORT).to_numpy() & ~self.holds_sensitive
+        spelt_out = safe.mask(self.is_value, safe[self.is_value].map(_spelt_out))
+        self._meanings = vectors.of(spelt_out.tolist(), encoder, progress)
 
         self._spelling = Spelling(texts)
         runs = (Spelling(safe) if len(self._sensitive) else self._spelling).runs()
@@ -73,7 +76,6 @@ class PassageIndex:
 
         of_works = np.array([field.whole for field in signals.fields], bool)[passages.field]
         self._is_snippet = np.bincount(passages.passage[of_works], minlength=len(texts)) == 0
-        self.is_value = (texts.str.count(" ") < SHORT).to_numpy() & ~self.holds_sensitive
 
     def meanings_with(self, typed: Collection[str]) -> tuple[Meanings, np.ndarray]:
         """The passages' meanings with the typed sensitive words put back, and which of them have any words left."""
@@ -147,6 +149,11 @@ def _sensitive_words(texts: pd.Series) -> pd.Series:
     words = texts.astype(object).str.findall(r"#?[^\W\d_]+").explode().dropna()
     found = {word: list(lemmas) for word in words.unique() if (lemmas := sensitive_in(word))}
     return words[words.isin(list(found))].map(found).explode()
+
+
+def _spelt_out(value: str) -> str:
+    """The model makes little of initials."""
+    return re.sub(r"\b[A-Z]{2,4}\b", lambda initials: JOB_INITIALS.get(initials[0], initials[0]), value)
 
 
 def _for_encoding(text: str, typed: Collection[str] = ()) -> str:

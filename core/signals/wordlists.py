@@ -80,3 +80,29 @@ _NAMES = """
     saturday/sat/weekend sunday/sun/weekend weekend/saturday/sunday weekday/monday/tuesday/wednesday/thursday/friday
 """
 NAMES = {entry.partition("/")[0]: frozenset(entry.split("/")) for entry in _NAMES.split()}
+
+# Only those with one usual sense in a job title.
+JOB_INITIALS = {
+    "CEO": "chief executive",
+    "CFO": "chief financial officer",
+    "COO": "chief operating officer",
+    "CTO": "chief technology officer",
+    "CIO": "chief information officer",
+    "CMO": "chief marketing officer",
+    "CPA": "certified public accountant",
+    "ACCA": "chartered accountant",
+    "CFA": "chartered financial analyst",
+    "CFP": "financial planner",
+    "HR": "human resources",
+    "PR": "public relations",
+    "RN": "registered nurse",
+    "LPN": "practical nurse",
+    "CNA": "nursing assistant",
+    "EMT": "emergency medical technician",
+    "DVM": "veterinarian",
+    "DDS": "dentist",
+    "LCSW": "clinical social worker",
+    "CDL": "commercial driving licence",
+    "HGV": "lorry",
+    "ESL": "English as a second language",
+}

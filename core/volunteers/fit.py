@@ -104,7 +104,7 @@ def _notes(labels: Labels, calibrated: bool) -> list[str]:
     yes, no = ((mask & labels.usable).sum() for mask in (labels.yes, labels.no))
     volunteers = counted(yes, "known volunteer")
     if labels.rung == Rung.FULL:
-        meaning = " A score is the estimated chance of a yes." * calibrated
+        meaning = " With the usual settings, a score is the estimated chance of a yes." * calibrated
         notes = [f"Learned from {volunteers} and {no:,} marked no.{meaning}"]
     elif labels.rung == Rung.FEW:
         notes = [f"Learned from {volunteers}. A score says how like them someone is; it is not a probability."]

@@ -82,6 +82,6 @@ def _draft(workspace: Workspace, ask: Ask, ids: list[str], source: str) -> None:
     st.caption(f"{caveat}To copy the message, use the button in its corner. Who to Ask never sends anything.")
 
 
-def with_id(name: str, person: str) -> str:
+def with_id(name: str, person: str, email: str | None = None) -> str:
     """Two people may have one name."""
-    return name if name == person else f"{name} · {person}"
+    return " · ".join(dict.fromkeys(filter(None, (name, person, email))))

@@ -23,7 +23,10 @@ def show(ask: Ask, decisions: Decisions) -> None:
         shares = pd.DataFrame({figure: rates[f"{name}_{figure}"] for figure in ("rate", "low", "high")})
         with column:
             st.markdown(f"**{title}**")
-            charts.show(charts.intervals(shares, labels), f"{title}, by rank", name)
+            if part == "turned_up" and not rates[part].any():
+                st.caption("This fills in once you mark somebody as Turned up.")
+            else:
+                charts.show(charts.intervals(shares, labels), f"{title}, by rank", name)
     advice = "" if outreach.RANDOM in rates.index else " To measure the ranking's gain, mix in a few random people."
     st.caption(
         "Ranks are those that people had when you first chose them. Each line shows where the true rate is likely "

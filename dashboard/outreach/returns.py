@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from core.asks import Ask, Workspace, returns
+from core.asks import Ask, Status, Workspace, returns
 from core.readers import File
 from core.readers.sheets import Sheet, read_sheets
 from core.wording import counted
@@ -86,9 +86,16 @@ def _settle(workspace: Workspace, disputed: list[returns.Change]) -> list[return
 
 
 def _table(workspace: Workspace, changes: list[returns.Change]) -> pd.DataFrame:
-    rows = [(change.ask.name, change.status.capitalize(), change.note) for change in changes]
-    table = pd.DataFrame(rows, columns=["Ask", "Status", "Note"])
-    table.insert(0, "Name", workspace.names([change.person for change in changes]).to_numpy())
+    """One row for each person on each ask, with those who are to be barred first."""
+    rows: dict[tuple[str, str], dict[str, str]] = {}
+    for change in sorted(changes, key=lambda change: change.status != Status.DO_NOT_CONTACT):
+        row = rows.setdefault((change.person, change.ask.id), {"Ask": change.ask.name, "Status": "", "Note": ""})
+        if change.status == Status.NOTE:
+            row["Note"] = change.note
+        else:
+            row["Status"] = row["Status"] or change.status.capitalize()
+    table = pd.DataFrame(list(rows.values()))
+    table.insert(0, "Name", workspace.names([person for person, _ in rows]).to_numpy())
     return table
 
 

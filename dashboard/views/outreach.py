@@ -137,13 +137,14 @@ def show_lookup(workspace: Workspace, ask: Ask) -> None:
     names = workspace.names(listed.union([decision.person for decision in workspace.decisions.standing])).to_dict()
     if not names:
         return
+    emails = workspace.everyone.people["email"].dropna().to_dict()
     st.subheader("Look up one person", anchor=False)
     who = st.selectbox(
         "Record an answer or an opt-out, see their history, give them their data, or erase them",
         names,
         index=None,
-        format_func=lambda each: message.with_id(names[each], each),
-        placeholder="Type a name",
+        format_func=lambda each: message.with_id(names[each], each, emails.get(each)),
+        placeholder="Type a name or an email address",
         key=f"lookup-{state.project().id}",
     )
     if who:

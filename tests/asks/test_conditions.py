@@ -68,3 +68,10 @@ def test_a_condition_reads_as_a_phrase():
 def test_a_bad_condition_names_the_cause(text, message):
     with pytest.raises(InputError, match=message):
         passing(text)
+
+
+def test_one_employer_under_two_spellings_is_one_group():
+    employers = ["Open Data Trust", "Open Data Trust UK", "The Acme Co.", "ACME, Inc", "Open Air Trust", None, None]
+    groups = Values(pd.Series(employers, dtype="str")).groups
+    one, other = (groups @ groups.T).nonzero()
+    assert sorted((a, b) for a, b in zip(one, other, strict=True) if a < b) == [(0, 1), (2, 3)]

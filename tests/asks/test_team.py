@@ -82,6 +82,19 @@ def test_a_filled_sheet_becomes_decisions_once(project, ask):
     assert reviewed(project, sheet).changes == []
 
 
+def test_a_note_on_when_to_call_is_no_opt_out_and_a_plain_one_is(project, ask):
+    sheet = sheet_of(project, ask)
+    sheet["outreach_status"] = ["said yes", "later", "shortlisted", "said no", "no reply"]
+    sheet["outreach_note"] = [
+        *("don't call before 10am", "don't call until February"),
+        *("please take me off your list", "stop calling", "wife says he passed away"),
+    ]
+    found = reviewed(project, sheet)
+    assert len(found.problems) == 1 and "until February" in found.problems[0]
+    project.decisions.bring_in(found.changes)
+    assert statuses(project, ask, sheet["person_id"]) == ["said yes", "later", *["do not contact"] * 3]
+
+
 def test_a_later_decision_is_disputed_only_where_the_sheet_was_changed(project, ask):
     sheet = sheet_of(project, ask)
     project.decisions.record(ask, dict.fromkeys(sheet["person_id"][:3]), Status.SAID_NO)

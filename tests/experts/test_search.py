@@ -231,3 +231,9 @@ def test_the_order_of_rows_changes_nothing(sample, sample_signals):
     shuffled = replace(sample, posts=sample.posts.sample(frac=1, random_state=0).reset_index(drop=True))
     ours, theirs = (search(signals, "nutrition").parts for signals in (sample_signals, build_signals(shuffled)))
     np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
+def test_a_job_is_found_by_its_initials():
+    signals = sheet(Job=["CPA", "CFO", "Nurse", "Barista"])
+    assert found(signals, "accounting").startswith("a") and "b" in found(signals, "finance")
+    assert not set("cd") & set(found(signals, "accounting, finance"))
