@@ -66,7 +66,7 @@ def test_from_short_list_to_answer_backup_and_erasure(app, tmp_path):
     assert list(project.workspace().everyone.people.index) == ["008"]
 
     unfold(app, "New")
-    app.get_by_test_id("stFileUploaderDropzoneInput").set_input_files(backup)
+    app.get_by_test_id("stPopoverBody").locator("input[type=file]").set_input_files(backup)
     expect(app.get_by_text("Contacted · 1")).to_be_visible()
     unfold(app, "Manage")
     app.get_by_role("combobox", name="Delete a project").fill("Club (2)")
