@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -56,9 +57,11 @@ class Labels:
         yes, no = np.zeros((2, len(expertise), len(column)), bool)
         for row, name in said:
             yes[row, column[topic_key(name)]] = True
+        labelled = yes.any(axis=1)
         for name, ids in (not_experts or {}).items():
-            no[:, column[topic_key(name)]] |= expertise.index.isin(list(ids)) & ~left_out
-        return cls(tuple(spelt[key] for key in column), yes & ~no, no, yes.sum(axis=1) > 0, left_out)
+            denied = expertise.index.isin(list(ids)) & ~left_out, column[topic_key(name)]
+            yes[denied], no[denied] = False, True
+        return cls(tuple(spelt[key] for key in column), yes, no, labelled, left_out)
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -73,6 +76,14 @@ class Labels:
         """One topic's yeses and noes. Whoever lists only other topics is a no."""
         yes = self.yes[:, column]
         return learning.Labels(yes, self.no[:, column] | (self.labelled & ~yes), self.left_out, ~self.left_out)
+
+    def around(self, column: int) -> tuple["Labels", int]:
+        """Only this topic and those that share an expert with it, and its column among them. Thousands may not."""
+        is_near = self.yes[self.yes[:, column]].any(axis=0)
+        is_near[column] = True
+        topics = tuple(compress(self.topics, is_near))
+        near = replace(self, topics=topics, yes=self.yes[:, is_near], no=self.no[:, is_near])
+        return near, int(is_near[:column].sum())
 
     def hiding(self, people: np.ndarray) -> "Labels":
         """The same labels with these people's unknown."""

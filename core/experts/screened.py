@@ -26,6 +26,7 @@ _COUNTER_EXAMPLE = 0.7  # how much a known no counts against a term, where an ex
 def learn(signals: Signals, labels: Labels, column: int, match: Match, alpha: float, gamma: float) -> Fitted:
     """Fit one model on all labels, for the unlabelled, and one for each fold of the labelled."""
     features = index_of(signals).features
+    labels, column = labels.around(column)
     yes, no, listed = labels.yes[:, column], labels.no[:, column], ~labels.left_out
     fold = held_out(yes, no, labels.labelled & ~yes & ~no & (labels.completeness > 0))
     models = np.unique(fold)

@@ -34,6 +34,10 @@ class Topics:
     words: list[pd.Series]
     perplexity: float = np.nan
 
+    @classmethod
+    def none(cls, counts: Counts) -> "Topics":
+        return cls(np.zeros((counts.matrix.shape[0], 0)), [])
+
     @property
     def names(self) -> list[str]:
         return [", ".join(words.iloc[:3]) for words in self.words]
@@ -47,7 +51,7 @@ def fit_topics(counts: Counts, count: int, held_out: float = 0.0, seed: int = 0)
 
     counts = _vocabulary(counts)
     if len(counts.terms) < max(count, 2):
-        return Topics(np.zeros((counts.matrix.shape[0], 0)), [])
+        return Topics.none(counts)
     matrix = counts.matrix.sorted_indices()
     random = np.random.default_rng(seed)
     rows = random.permutation(np.flatnonzero(counts.present))[:_MOST_ROWS]
@@ -72,7 +76,7 @@ def clear_topics(counts: Counts) -> Topics:
     """As many topics as are most coherent, less any that are not. No word is in two. Too little text gives none."""
     counts = _vocabulary(counts)
     if len(counts.terms) < _FEWEST_TERMS or counts.present.sum() < _COUNTS[0]:
-        return Topics(np.zeros((counts.matrix.shape[0], 0)), [])
+        return Topics.none(counts)
     matrix = counts.matrix.sorted_indices()
     sample = _capped(matrix[np.random.default_rng(0).permutation(np.flatnonzero(counts.present))[:_MOST_ROWS]])
     held = sp.csc_array(binary(sample))
@@ -88,6 +92,8 @@ def clear_topics(counts: Counts) -> Topics:
     words = _own_words(model.state.get_lambda() - 1 / count, counts.terms)
     clarity, _ = _coherence(held, words)
     order = [topic for topic in np.argsort(-clarity, kind="stable") if clarity[topic] >= _LEAST_COHERENCE]
+    if not order:
+        return Topics.none(counts)
     return Topics(infer(matrix, model.expElogbeta)[:, order], [_labelled(counts, words[topic]) for topic in order])
 
 
