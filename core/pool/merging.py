@@ -119,6 +119,8 @@ def _combined(
     conflicts: list[Conflict] = []
     for column in first.columns.intersection(second.columns):
         kept, other = first[column], second[column]
+        if kept.equals(other):
+            continue
         columns[column] = kept.fillna(other)
         differ = kept.notna() & other.notna() & (kept.str.lower() != other.str.lower())
         pairs = list(zip(kept[differ].tolist(), other[differ].tolist(), strict=True))
@@ -137,6 +139,8 @@ def _unapplied(offered: pd.DataFrame, kept: pd.DataFrame) -> list[Conflict]:
     found: list[Conflict] = []
     kept = kept.loc[offered.index, offered.columns]
     for column in offered:
+        if kept[column].equals(offered[column]):
+            continue
         ours, theirs = kept[column].fillna(""), offered[column].fillna("")
         differ = ours != theirs
         cells = zip(offered.index[differ].tolist(), ours[differ].tolist(), theirs[differ].tolist(), strict=True)
