@@ -47,11 +47,6 @@ class Source:
     expected: bool = False
     topics_title: str = ""
 
-    @property
-    def describes_self(self) -> bool:
-        """Whether it is the few words in which a person, or the user's list, says who they are."""
-        return self.kind in (Kind.BIO, Kind.COLUMNS, Kind.HISTORY)
-
 
 # fmt: off
 SOURCES = {
