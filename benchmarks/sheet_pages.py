@@ -1,4 +1,4 @@
-"""Take a sheet through the pages without a browser, and print each step's CPU seconds as JSON.
+"""Take a sheet through the pages without a browser, and after each step print the CPU seconds so far as JSON.
 
 It is run by `benchmarks.sheets` as a script inside each checkout, so it imports nothing of the project.
 """
@@ -26,6 +26,7 @@ def main(sheet: str) -> None:
             raise RuntimeError(app.exception[0].stack_trace)
         if step:
             seconds[step] = seconds.get(step, 0) + time.process_time() - start
+            print(json.dumps(seconds), flush=True)
 
     def visit(page: str, step: str = "") -> None:
         app.switch_page(f"views/{page}.py")
@@ -61,7 +62,6 @@ def main(sheet: str) -> None:
     lookup.select_index(len(lookup.options) // 2)
     run()
     press("Erase this person", "erase")
-    print(json.dumps(seconds))
 
 
 if __name__ == "__main__":

@@ -33,14 +33,14 @@ def measure(checkout: Path, programs: Path, sheet: Path) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
         seconds = {
             "rank": cpu_seconds([command, "rank", "volunteers", sheet, *options, "--out", f"{folder}/out.csv"]),
-            "evaluate": cpu_seconds([command, "evaluate", "volunteers", sheet, *options]),
+            "evaluate": cpu_seconds([command, "evaluate", "volunteers", sheet, *options, "--out", f"{folder}/a.json"]),
         }
         pages = subprocess.run(
             [programs / "python", _HERE / "sheet_pages.py", sheet],
             cwd=checkout,
             env=os.environ | {"WHOTOASK_HOME": f"{folder}/home"},
             capture_output=True,
-            check=True,
+            check=checkout == _HERE.parent,  # The other is compared as far as it gets.
         )
     return seconds | json.loads(pages.stdout.splitlines()[-1])
 

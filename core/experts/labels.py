@@ -57,7 +57,7 @@ class Labels:
         yes, no = np.zeros((2, len(expertise), len(column)), bool)
         for row, name in said:
             yes[row, column[topic_key(name)]] = True
-        labelled = yes.any(axis=1)
+        labelled = np.asarray(yes.any(axis=1))
         for name, ids in (not_experts or {}).items():
             denied = expertise.index.isin(list(ids)) & ~left_out, column[topic_key(name)]
             yes[denied], no[denied] = False, True

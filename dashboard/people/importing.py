@@ -83,7 +83,7 @@ def _read(sources: Sequence[Path | File]) -> None:
         show_error(error)
         return
     project = None if state.is_sample() else state.project()
-    name = PurePosixPath(found.main_file([source.name for source in sources])).stem
+    name = PurePosixPath(found.main_file([str(source.name) for source in sources])).stem
     st.session_state[_PENDING] = Pending(found, project, name)
     if project:
         returns.hold_if_news(found.sheets)
