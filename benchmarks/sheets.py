@@ -42,7 +42,8 @@ def measure(checkout: Path, programs: Path, sheet: Path) -> dict[str, float]:
             capture_output=True,
             check=checkout == _HERE.parent,  # The other is compared as far as it gets.
         )
-    return seconds | json.loads(pages.stdout.splitlines()[-1])
+    reports = [line for line in pages.stdout.splitlines() if line.startswith(b"{")]
+    return seconds | json.loads(reports[-1])
 
 
 def main() -> None:
