@@ -13,9 +13,11 @@ from pathlib import Path
 from typing import Literal
 
 from playwright.sync_api import Browser, Page, sync_playwright
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 WHOTOASK = (sys.executable, "-m", "cli.main")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_TRIES, _OPTION_WAIT = 6, 5000  # milliseconds
 _NAME_COLUMN = 130  # pixels from the table's left edge
 _WATCH_RUNS = """() => {
     window.hasRun = false;
@@ -102,10 +104,18 @@ def fold(page: Page) -> None:
 def pick(page: Page, label: str, option: str) -> None:
     """Choose from a list, by typing the start of an option."""
     box = page.get_by_role("combobox", name=re.compile(f"^{re.escape(label)}"))
-    box.scroll_into_view_if_needed()  # scrolling closes an open list
     with redrawing(page):
-        box.fill(option)
-        page.get_by_role("option", name=option).first.click()
+        # Scrolling closes an open list, and so does a chart that moves the page as it loads.
+        for tries_left in reversed(range(_TRIES)):
+            box.scroll_into_view_if_needed()
+            box.fill(option[0])
+            box.fill(option)
+            try:
+                page.get_by_role("option", name=option).first.click(timeout=_OPTION_WAIT)
+                break
+            except PlaywrightTimeout:
+                if not tries_left:
+                    raise
 
 
 def record(page: Page, status: str) -> None:
