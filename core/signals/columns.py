@@ -9,7 +9,7 @@ import scipy.sparse as sp
 
 from core.pool import Pool
 from core.pool.tags import all_tags, holds_tags, without_tags
-from core.signals.counts import Counts, tally
+from core.signals.counts import Counts, one_hot
 from core.signals.form import FormColumn, as_answers, as_ranks
 from core.signals.sources import SOURCES
 from core.signals.tokens import content_words, lemmas_of
@@ -58,19 +58,13 @@ def _terms(columns: Mapping[str, pd.Series], people: int) -> Counts:
     words = content_words(texts)
     # "Yes", "B" and "18-25" hold no content word, so they count whole.
     answer_of, answers = pd.factorize(texts.str.lower().where(~words.present).str[:_SHORT_ANSWER], sort=True)
-    found = sp.hstack([words.matrix, _holding(answer_of, len(answers))], format="coo")
+    found = sp.hstack([words.matrix, one_hot(answer_of, len(answers))], format="coo")
     # A word is a term of its own in each column that has it.
     column_of = np.repeat(np.arange(len(columns)), sizes)
     pairs, term_of = np.unique(column_of[found.row] * found.shape[1] + found.col, return_inverse=True)
     column, word = np.divmod(pairs, max(found.shape[1], 1))
     by_cell = sp.csr_array((found.data, (found.row, term_of.astype(np.int32))), shape=(len(texts), len(pairs)))
-    holders = sp.hstack([*map(_holding, cell_of, sizes)], format="csr")
+    holders = sp.hstack([*map(one_hot, cell_of, sizes)], format="csr")
     headers = pd.Index(list(columns), dtype="str")[column]
     labels = headers + ": " + words.labels.append(answers).astype("str")[word]
     return Counts(holders @ by_cell, words.terms.append(answers).astype("str")[word], labels)
-
-
-def _holding(codes: np.ndarray, count: int) -> sp.csr_array:
-    """Rows by codes, with nothing in a row whose code is -1."""
-    rows = np.flatnonzero(codes >= 0)
-    return tally(rows, codes[rows], (len(codes), count))

@@ -67,6 +67,12 @@ def tally(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sp.c
     return sp.csr_array((np.ones(len(rows), np.float32), pairs), shape=shape)
 
 
+def one_hot(codes: np.ndarray, count: int) -> sp.csr_array:
+    """Rows by codes, with nothing in a row whose code is -1."""
+    rows = np.flatnonzero(codes >= 0)
+    return tally(rows, codes[rows], (len(codes), count))
+
+
 def with_values(matrix: sp.csr_array, values: np.ndarray) -> sp.csr_array:
     """The same cells with other values. The two share their indices, so neither may be sorted or pruned in place."""
     return sp.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)

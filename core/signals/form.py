@@ -11,7 +11,7 @@ from scipy.special import ndtri
 from core.pool.dates import read_dates
 from core.pool.numbers import Scale, read_numbers, scale_of
 from core.pool.tags import tags_in
-from core.signals.counts import Counts, tally
+from core.signals.counts import Counts, one_hot
 from core.signals.sensitive import is_sensitive
 from core.signals.tokens import lemmas_of
 
@@ -67,9 +67,7 @@ class Form:
     @classmethod
     def of(cls, columns: list[FormColumn], people: int) -> "Form":
         blocks = [sp.csr_array((people, 0), dtype=np.float32)]
-        for each in columns:
-            answered = np.flatnonzero(each.codes >= 0)
-            blocks.append(tally(answered, each.codes[answered], (people, len(each.answers))))
+        blocks += [one_hot(each.codes, len(each.answers)) for each in columns]
         answers = [(each, answer) for each in columns for answer in each.answers]
         sources = pd.Index([each.source for each, _ in answers], dtype="str")
         labels = pd.Index([f"{each.column}: {answer}" for each, answer in answers], dtype="str")
