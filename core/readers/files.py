@@ -31,9 +31,11 @@ MAX_SHEET_CELLS = 100_000_000
 MAX_CELL = 1_000_000
 # What spreadsheets save. With rarer encodings to choose from, a few accents are often taken for one of those.
 _ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "mac_roman", "cp932", "gb18030", "big5", "cp949"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "gb18030", "big5", "cp949"),
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256"),
 )
+# A few names are too little to tell a language by. Shown this after them, chardet settles a doubt for Windows-1252.
+_ENGLISH = b" The names and addresses of the people on this list, with their interests and other things that they said."
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,8 @@ class File:
 
         within(self.size // MEGABYTE, MAX_TEXT_BYTES // MEGABYTE, "MB of text", self.name)
         data = self.load()
-        encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+        shown = data + _ENGLISH
+        encoding = chardet.detect(shown, max_bytes=len(shown) + 1, include_encodings=_ENCODINGS)["encoding"]
         return data.decode(encoding or "utf-8", errors="replace").lstrip("\ufeff")
 
 

@@ -50,7 +50,7 @@ def test_however_text_was_saved(read, content):
     assert people(read(content)) == PEOPLE
 
 
-@pytest.mark.parametrize("name", ["José", "Zoë", "Ní Bhriain", "O’Neill", "Martí Puig"])
+@pytest.mark.parametrize("name", ["José", "Zoë", "Ní Bhriain", "O’Neill", "Àlex Martí", "Özil Çelik", "Nicolò Foà"])
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8"])
 def test_a_tiny_file_keeps_its_accents(read, name, encoding):
     assert read(f"name\n{name}".encode(encoding)).pool.people["name"].tolist() == [name]
@@ -96,7 +96,7 @@ def test_a_list_without_a_header_keeps_its_first_row(read):
         ("a.csv", 'id,name\n1,Ann\n2,"Ben\n3,Cy\n', "row 3: a quotation mark is never closed"),
         ("a.csv", "id,name,city\n" + "1,Ann,Rome\n" * 12 + "2,Be", "stops in the middle of row 14"),
         ("a.csv", "id,name\n1.01782E+18,Ann\n", "row 2, column “id”: a spreadsheet has rounded the id"),
-        ("a.csv", bytes(range(8)) * 50, "not a table of text"),
+        ("a.csv", bytes(range(8)) * 500, "not a table of text"),
         ("a.csv", "name\n" + "x" * 1_000_001, "past the limit of 1,000,000 characters"),
         ("a.pdf", "%PDF-1.7", "not a kind of file"),
         ("a.xls", "<html><p>Log in", "not a table of text"),
