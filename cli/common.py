@@ -119,7 +119,7 @@ def check_output(out: Path, endings: tuple[str, ...], pool: Path | None = None, 
 
     Which files of a folder are inputs is known only once it is read, so `load` checks those.
     """
-    from core.readers.sheets import table_named
+    from core.readers.table_names import table_named
 
     if out.suffix.lower() not in endings:
         raise InputError(f"Cannot tell what to write to {out}. End its name with {' or '.join(endings)}.")

@@ -30,9 +30,17 @@ def day_in_words(date: dt.date) -> str:
     return f"{date.day} {date:%B %Y}"
 
 
+def normalised(texts: pd.Series, form: str) -> pd.Series:
+    """Texts in one of Unicode's normal forms. pandas takes them one by one, so it is spared those in plain ASCII."""
+    texts = texts.astype("str")
+    unusual = (texts.notna() & ~texts.str.isascii()).to_numpy()
+    texts[unusual] = texts[unusual].str.normalize(form).array
+    return texts
+
+
 def folded(texts: pd.Series) -> pd.Series:
     """Texts as someone would type them in a search box: in lower case, without accents or apostrophes."""
-    return texts.astype("str").str.normalize("NFKD").str.lower().str.replace("[\u0300-\u036f'’]", "", regex=True)
+    return normalised(texts, "NFKD").str.lower().str.replace("[\u0300-\u036f'’]", "", regex=True)
 
 
 def free_name(wanted: str, taken: Collection[str]) -> str:

@@ -34,12 +34,15 @@ def without_closed(pool: Pool) -> Pool:
     """The pool with no number or email address of anyone who has opted out of its use, in any column."""
     people, own = pool.people.copy(deep=False), pool.own.copy(deep=False)
     for channel in Channel:
-        if (is_closed := closed(pool, channel)).any():
-            for header in own:
-                hidden = _gives_address(own.loc[is_closed, header], people.loc[is_closed, channel], channel)
-                if hidden.any():
-                    own.loc[hidden.index[hidden], header] = None
-            people.loc[is_closed, str(channel)] = None
+        rows = np.flatnonzero(closed(pool, channel))
+        if not len(rows):
+            continue
+        addresses = people[channel].iloc[rows]
+        for header, cells in own.iloc[rows].items():
+            hidden = _gives_address(cells, addresses, channel)
+            if hidden.any():
+                own.iloc[rows[hidden], own.columns.get_loc(header)] = None
+        people.iloc[rows, people.columns.get_loc(channel)] = None
     return replace(pool, people=people, own=own)
 
 
@@ -53,8 +56,10 @@ def _gives_address(cells: pd.Series, addresses: pd.Series, channel: Channel) -> 
     """Which cells hold an address of this kind: any under a header for one, and the person's own under any other."""
     header = str(cells.name)
     is_shaped = cells.str.contains(_SHAPES[channel], na=False)
+    if not is_shaped.any():
+        return is_shaped
     role, _ = alias(header) or ("", 0)
-    if not is_shaped.any() or role == channel:
+    if role == channel:
         return is_shaped
     if re.search(_HEADER_WORDS[channel], plain(header)) and not re.search(r"date|\b(at|on)$", plain(header)):
         return is_shaped

@@ -19,6 +19,7 @@ _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
 _SERIAL = re.compile(r"[34]\d{4}(?:[.,]\d+)?")  # a spreadsheet's count of days, from 1982 to 2036
 _SERIAL_START = pd.Timestamp("1899-12-30")
 _FIRST_YEAR, _LAST_YEAR = 1901, 2199  # beyond these, a date is a system's way of writing "none"
+_NO_DAY = np.datetime64("NaT", "D")
 _PIVOT = 69  # two-digit years from here on are of the last century, as in POSIX
 
 
@@ -52,10 +53,11 @@ def read_dates(cells: pd.Series, order: Order | None = None, serials: bool = Fal
     year, month, day = parts[:, :3].T
     swappable = parts[:, 3] > 0
     day_first = _days(year, month, day)
-    month_first = _days(year, day, month).where(swappable, day_first)
-    needs_day_first = (day_first.notna() & month_first.isna()).any()
-    needs_month_first = (month_first.notna() & day_first.isna()).any()
-    differing = texts[(day_first.notna() & month_first.notna() & (day_first != month_first)).to_numpy()]
+    month_first = np.where(swappable, _days(year, day, month), day_first)
+    reads_day_first, reads_month_first = ~np.isnat(day_first), ~np.isnat(month_first)
+    needs_day_first = (reads_day_first & ~reads_month_first).any()
+    needs_month_first = (reads_month_first & ~reads_day_first).any()
+    differing = texts[reads_day_first & reads_month_first & (day_first != month_first)]
     doubtful = None
     if order is None and needs_day_first != needs_month_first:
         order = Order.DAY_FIRST if needs_day_first else Order.MONTH_FIRST
@@ -64,7 +66,7 @@ def read_dates(cells: pd.Series, order: Order | None = None, serials: bool = Fal
     elif order is None and len(differing):
         doubtful = differing[0]
     chosen, other = (month_first, day_first) if order == Order.MONTH_FIRST else (day_first, month_first)
-    days = chosen.fillna(other).array.take(codes, allow_fill=True)
+    days = np.append(np.where(np.isnat(chosen), other, chosen), _NO_DAY)[codes]
     return Dates(pd.Series(days, cells.index, "datetime64[us]"), order if swappable.any() else None, doubtful)
 
 
@@ -80,11 +82,12 @@ def _parts(text: str, serials: bool) -> tuple[int, int, int, bool]:
     if serials and _SERIAL.fullmatch(text):
         date = _SERIAL_START + pd.Timedelta(days=int(text[:5]))
         return date.year, date.month, date.day, False
-    named = [number for number, start in enumerate(_MONTHS, 1) if re.search(rf"(?<![a-z])({start})", text)]
     numbers = re.findall(r"\d+", text)
-    if len(named) == 1 and len(numbers) == 2 and max(map(len, numbers)) <= 4:
-        day_text, year_text = numbers[::-1] if len(numbers[0]) == 4 else numbers
-        return _full_year(year_text), named[0], int(day_text), False
+    if len(numbers) == 2 and max(map(len, numbers)) <= 4:
+        named = [number for number, start in enumerate(_MONTHS, 1) if re.search(rf"(?<![a-z])({start})", text)]
+        if len(named) == 1:
+            day_text, year_text = numbers[::-1] if len(numbers[0]) == 4 else numbers
+            return _full_year(year_text), named[0], int(day_text), False
     return 0, 0, 0, False
 
 
@@ -95,9 +98,9 @@ def _full_year(text: str) -> int:
     return year + (1900 if year >= _PIVOT else 2000)
 
 
-def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> pd.Series:
+def _days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
     months = np.datetime64("0000-01") + (12 * year + month - 1)
     days = months.astype("datetime64[D]") + (day - 1)
     in_range = (year >= _FIRST_YEAR) & (year <= _LAST_YEAR) & (month >= 1) & (month <= 12)
     exists = in_range & (days.astype("datetime64[M]") == months)  # 30 February would run on into March
-    return pd.Series(np.where(exists, days, np.datetime64("NaT")).astype("datetime64[us]"))
+    return np.where(exists, days, _NO_DAY).astype("datetime64[us]")

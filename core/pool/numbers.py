@@ -1,5 +1,7 @@
 """Columns of numbers, as people write them."""
 
+import re
+from collections.abc import Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -7,9 +9,11 @@ import pandas as pd
 
 from core.pool.dates import read_dates
 
-_MOSTLY, _SAMPLE = 0.9, 200
-_SIGNS = "[$£€%' \u00a0\u202f]"
-_DECIMAL_COMMA = r"^-?[\d.]*,(?:\d{1,2}|\d{4,})$"
+SAMPLE = 200  # filled cells that are enough to tell a column's scale
+_MOSTLY = 0.9
+_SIGNS = re.compile("[$£€%' \u00a0\u202f]")
+_DECIMAL_COMMA = re.compile(r"-?[\d.]*,(?:\d{1,2}|\d{4,})")
+_DIGIT = re.compile("[0-9０-９]")
 
 
 class Scale(Enum):
@@ -19,27 +23,32 @@ class Scale(Enum):
 
 def scale_of(cells: pd.Series) -> Scale | None:
     """What nearly all of a column's filled cells hold, if it is something that has an order."""
-    sample = cells.dropna().head(_SAMPLE)
+    sample = cells.array.dropna()[:SAMPLE].tolist()
     if not mostly_has_digits(sample, _MOSTLY):
         return None
-    if read_numbers(sample).count() >= _MOSTLY * len(sample):
+    if np.isfinite(numbers_in(sample)).mean() >= _MOSTLY:
         return Scale.NUMBERS
-    if read_dates(sample).days.count() >= _MOSTLY * len(sample):
+    if read_dates(pd.Series(sample, dtype="str")).days.count() >= _MOSTLY * len(sample):
         return Scale.DATES
     return None
 
 
-def mostly_has_digits(cells: pd.Series, share: float) -> bool:
+def mostly_has_digits(cells: Sequence[str], share: float) -> bool:
     """A quick test that most columns of words fail, before they are read as numbers or dates."""
-    return bool(cells.str.contains(r"[0-9０-９]").mean() >= share)
+    with_digits = sum(bool(_DIGIT.search(cell)) for cell in cells)
+    return with_digits >= max(share * len(cells), 1)
 
 
 def read_numbers(cells: pd.Series) -> pd.Series:
-    """Each cell's number, or NaN. A comma sets thousands apart, unless a cell such as "1,5" shows that it cannot."""
+    """Each cell's number, or NaN."""
     codes, texts = pd.factorize(cells)
-    digits = pd.Series(texts, dtype="str").str.replace(_SIGNS, "", regex=True)
-    if digits.str.contains(_DECIMAL_COMMA).any():
-        digits = digits.mask(digits.str.contains(","), digits.str.replace(".", "").str.replace(",", "."))
-    distinct = pd.to_numeric(digits.str.replace(",", ""), errors="coerce").to_numpy(float)
-    numbers = np.append(distinct, np.nan)[codes]
-    return pd.Series(np.where(np.isfinite(numbers), numbers, np.nan), cells.index)
+    return pd.Series(np.append(numbers_in(texts.astype("str").tolist()), np.nan)[codes], cells.index)
+
+
+def numbers_in(texts: Sequence[str]) -> np.ndarray:
+    """Each text's number, or NaN. A comma sets thousands apart, unless a text such as "1,5" shows that it cannot."""
+    digits = [_SIGNS.sub("", text) for text in texts]
+    if any(map(_DECIMAL_COMMA.fullmatch, digits)):
+        digits = [text.replace(".", "").replace(",", ".") if "," in text else text for text in digits]
+    numbers = pd.to_numeric([text.replace(",", "") for text in digits], errors="coerce").astype(float)
+    return np.where(np.isfinite(numbers), numbers, np.nan)

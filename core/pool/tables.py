@@ -150,7 +150,7 @@ class Pool:
         unseen = self.people[column].dropna()
         for header in self.own:
             if unseen.empty:
-                break
+                return False
             unseen = unseen[self.own[header].reindex(unseen.index).str.lower() != unseen]
         rows = self.own.loc[unseen.index].fillna("").itertuples(index=False)
         return any(not _holds(row, column, value) for row, value in zip(rows, unseen, strict=True))
@@ -179,7 +179,9 @@ class Pool:
 
     def sheet(self) -> "Pool":
         """The people and their history: all that is needed of a large pool once its signals are built."""
-        return Pool.of(self.people, own=self.own, evidence=self.evidence, history=self.history)
+        return Pool.of(
+            self.people, own=self.own, evidence=self.evidence, giveaways=self.giveaways, history=self.history
+        )
 
     def with_history(self, rows: pd.DataFrame) -> "Pool":
         """The same pool with these rows as its history."""
@@ -222,9 +224,9 @@ def _typed(table: pd.DataFrame | None, name: str, ids: pd.Index) -> pd.DataFrame
             columns[column] = pd.Series(table.get(column), table.index, "str")
     typed = pd.DataFrame(columns, copy=False)
     if "person_id" in typed:
-        # The codes of this column are row numbers in `people`. `from_codes` makes them wide enough to hold any of
-        # those numbers, which `set_categories` does not do for a table that had no categories.
-        codes = typed["person_id"].cat.set_categories(ids).cat.codes
+        # The codes of this column are row numbers in `people`.
+        named = typed["person_id"].array
+        codes = ids.get_indexer(named.categories)[named.codes] if len(typed) else []
         typed["person_id"] = pd.Categorical.from_codes(codes, ids, validate=False)
         if typed["person_id"].hasnans:
             typed = typed.dropna(subset="person_id", ignore_index=True)

@@ -11,6 +11,7 @@ from core.errors import InputError
 from core.pool import COLUMNS, RELATIONS, handles
 from core.readers.account import Report
 from core.readers.columns import plain
+from core.wording import normalised
 
 _REQUIRED = {
     "posts": ("person_id", "text"),
@@ -117,7 +118,7 @@ def _recode(cells: pd.Series, clean: Callable[[pd.Series], pd.Series]) -> pd.Ser
 
 def keywords(values: pd.Series) -> pd.Series:
     """Typed words, such as "Yes." or "Twitter", in one spelling."""
-    return values.str.normalize("NFKC").str.lower().str.rstrip(".!")
+    return normalised(values, "NFKC").str.lower().str.rstrip(".!")
 
 
 def _is_relation(values: pd.Series) -> pd.Series:

@@ -12,7 +12,7 @@ from core.pool import names
 from core.pool.identity import derived_id, grouped
 from core.readers.account import Report
 from core.readers.files import MAX_ROWS, within
-from core.readers.sheets import Sheet
+from core.readers.grid import Sheet
 from core.readers.works import Author, Work
 
 MOST_AUTHORS = 100  # of one work: past this, being one says little, and co-authors would number millions

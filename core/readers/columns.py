@@ -64,25 +64,33 @@ _ALIASES = {
     ),
     "organisation": ("(contact|record|constituent) type|is (an )?organi[sz]ation",),
 }
+_ANY_ALIAS = re.compile(
+    "|".join(
+        f"(?P<{role}_{place}>{pattern})"
+        for role, patterns in _ALIASES.items()
+        for place, pattern in enumerate(patterns)
+    )
+)
 _OTHER_TABLES = {"text", "relation", "target", "network", "kind", "created at"}
+_REMEMBERED = 1 << 14  # headers, and cells of the first rows that might be headers
 
 
+@lru_cache(_REMEMBERED)
 def plain(header: str) -> str:
     """A header in lower case, without accents, punctuation or a question's opening words."""
     words = spoken(re.sub(r"^(contact|lead): ", "", header.lower()))
     return re.sub(r"^((what (is|s) )?your|recipient) | (optional|required|if any)$", "", words)
 
 
-@lru_cache(4096)
+@lru_cache(_REMEMBERED)
 def alias(header: str) -> tuple[str, int] | None:
     """The role that a header names, and how far down the aliases it stands."""
     if role := stop_role(header):
         return role, 0
     for words in (plain(header), plain(re.sub(r"\(.*\)", "", header)), plain(spoken(header))):
-        for role, patterns in _ALIASES.items():
-            for place, pattern in enumerate(patterns):
-                if re.fullmatch(pattern, words):
-                    return role, place
+        if (found := _ANY_ALIAS.fullmatch(words)) and found.lastgroup:
+            role, _, place = found.lastgroup.rpartition("_")
+            return role, int(place)
     return None
 
 

@@ -15,9 +15,11 @@ from core.readers.account import Report
 from core.readers.columns import alias, plain
 from core.readers.files import File, in_folder, in_zip
 from core.readers.gathered import Gathered
+from core.readers.grid import Sheet
 from core.readers.history_layout import could_be_history, is_history
-from core.readers.sheets import CARDS, JSON, TEXT, WORKBOOKS, Sheet, json_records, json_sheet, read_sheets, table_named
+from core.readers.sheets import CARDS, JSON, TEXT, WORKBOOKS, json_records, json_sheet, read_sheets
 from core.readers.stops import named_stop
+from core.readers.table_names import table_named
 
 TABLES = (*TEXT, *WORKBOOKS, *JSON, *CARDS, *works.REFERENCES, ".parquet")
 _PRIVATE = re.compile(

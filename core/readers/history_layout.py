@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from core.errors import InputError
@@ -146,6 +148,7 @@ def _days_a_person(frame: pd.DataFrame, layout: Layout) -> float:
     return len(pairs) / max(pairs.iloc[:, 0].nunique(), 1)
 
 
+@lru_cache(1 << 12)
 def role_of(header: str) -> str:
     """A role as in a list of people. Here, "Donor email" and "Participant ID" are the person's own."""
     if is_wholly(rf"{_WHOSE_ID} (id|no|number)", header):
@@ -190,13 +193,19 @@ def _date_column(frame: pd.DataFrame) -> str:
     for header in sorted(frame.columns, key=doubt):
         if has(words.PERSONAL_DATE, header) or role_of(header) not in ("", "volunteer"):
             continue
-        cells = frame[header].dropna()
-        sample = cells.iloc[:: len(cells) // _SAMPLE + 1].astype("str")
+        sample = _sample(frame[header])
         if not mostly_has_digits(sample, _MOSTLY):
             continue
-        if read_dates(sample, serials=has(words.DATE_HEADER, header)).days.count() > _MOSTLY * len(sample):
+        dates = read_dates(pd.Series(sample, dtype="str"), serials=has(words.DATE_HEADER, header))
+        if dates.days.count() > _MOSTLY * len(sample):
             return header
     return ""
+
+
+def _sample(cells: pd.Series) -> list[str]:
+    """Filled cells from all over the column."""
+    filled = np.flatnonzero(~cells.array.isna())
+    return list(map(str, cells.array.take(filled[:: len(filled) // _SAMPLE + 1]).tolist()))
 
 
 def _named_kind(title: str, date: str, headers: Iterable[str]) -> str | None:
@@ -217,9 +226,8 @@ def _named_kind(title: str, date: str, headers: Iterable[str]) -> str | None:
 def _kind_column(frame: pd.DataFrame, named: str | None) -> str:
     """The "Type" of a gift is "Cash" or "Card", so beside a named kind, a column must speak of kinds that we know."""
     for header in _matching(words.KIND_HEADER, frame.columns):
-        cells = frame[header].dropna()
-        sample = cells.iloc[:: len(cells) // _SAMPLE + 1].astype("str")
-        known = [cell for cell in sample.tolist() if kind_in(cell) or words.status_in(cell, header)]
+        sample = _sample(frame[header])
+        known = [cell for cell in sample if kind_in(cell) or words.status_in(cell, header)]
         is_known = len(known) > _MOSTLY * len(sample)
         if plain(header) == "kind" or (is_known and named != VOLUNTEERED) or (named is None and has("type", header)):
             return header

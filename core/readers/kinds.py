@@ -5,8 +5,8 @@ The lists of words are model-labelled. Patterns match headers and cells as `spok
 
 import re
 from collections import Counter
-
-import pandas as pd
+from collections.abc import Callable
+from functools import lru_cache
 
 from core.pool import FACTORS
 from core.readers.stop_words import spoken
@@ -86,34 +86,35 @@ _SENSITIVE_ANSWER = (
     r"|mannlich|weiblich|katholisch|evangelisch|monsieur|madame|mme|homme|femme|hombre|mujer|catolic[oa])"
     r"( (or|and|non|british|american|african|caribbean|other|irish)\b.*)?"
 )
-_MANY, _MOST = 0.3, 0.5
+MANY, MOST = 0.3, 0.5  # shares of a column's cells
 
 
-def kind_of(header: str, cells: pd.Series) -> str:
-    """One of the `FACTORS`, or the reason why the column stays out. `cells` is a sample of its filled cells."""
+def kind_of(header: str, sample: Counter[str]) -> str:
+    """One of the `FACTORS`, or the reason why the column stays out. `sample` counts some of its filled cells."""
     by_header = header_kind(header)
     if re.fullmatch(r"column \d+", spoken(header)):
         return "it has no header"
     if by_header is not None and by_header not in FACTORS:
         return by_header
-    if share(cells.map(spoken), _SENSITIVE_ANSWER) > _MANY:
+    if share(sample, _SENSITIVE_ANSWER, spoken) > MANY:
         return SENSITIVE
-    if share(cells, DATE) > _MOST:
+    if share(sample, DATE) > MOST:
         return _RECORD_KEEPING
-    if share(cells, r"\+?[\d ()./-]{7,}|https?://\S+") > _MOST:
+    if share(sample, r"\+?[\d ()./-]{7,}|https?://\S+") > MOST:
         return CONTACT_DETAILS
-    if by_header is None and cells.is_unique and len(cells) > 2 and share(cells, r"\S*\d\S*") > _MOST:
+    all_differ = len(sample) == sample.total() > 2
+    if by_header is None and all_differ and share(sample, r"\S*\d\S*") > MOST:
         return _IDENTIFIER
     return by_header or UNRECOGNISED
 
 
+@lru_cache(1 << 12)
 def header_kind(header: str) -> str | None:
     words = spoken(header)
     return next((kind for pattern, kind in _BY_HEADER.items() if re.search(rf"\b({pattern})\b", words)), None)
 
 
-def share(cells: pd.Series, pattern: str) -> float:
-    """The share of cells that are wholly this pattern."""
-    # Arrow would compile the pattern anew for each column of a wide sheet.
-    counts = Counter(cell[:_LONGEST_READ] for cell in cells.tolist())
-    return sum(count for cell, count in counts.items() if re.fullmatch(pattern, cell)) / max(len(cells), 1)
+def share(sample: Counter[str], pattern: str, written: Callable[[str], str] = str) -> float:
+    """The share of cells that, as `written`, are wholly this pattern."""
+    fits = re.compile(pattern).fullmatch
+    return sum(count for cell, count in sample.items() if fits(written(cell[:_LONGEST_READ]))) / max(sample.total(), 1)

@@ -20,11 +20,11 @@ from core.readers.columns import ROLES, plain
 from core.readers.files import MAX_PEOPLE, MAX_ROWS, within
 from core.readers.finding import Found, find
 from core.readers.giveaways import mirrors, telling_tags
+from core.readers.grid import Sheet
 from core.readers.history import add_history, people_in
 from core.readers.history_layout import Corrections, Layout, layout_of
 from core.readers.kinds import GIVES_AWAY, UNRECOGNISED
 from core.readers.people import read_people
-from core.readers.sheets import Sheet
 from core.readers.stops import STOP_ROLES, named_stop
 
 
@@ -194,7 +194,7 @@ def _drop_giveaways(result: Imported, chosen: set[str]) -> None:
     # The user is about to be offered those that are not recognised, and should not be offered a giveaway.
     waiting = [header for report in result.reports for header, why in report.left_out.items() if why == UNRECOGNISED]
     suspects = dict.fromkeys([*pool.evidence, *waiting])
-    leaks = [header for header in suspects if plain(header) not in chosen and mirrors(pool, header)]
+    leaks = mirrors(pool, [header for header in suspects if plain(header) not in chosen])
     for header in leaks:
         for report in [report for report in result.reports if header in report.roles] or result.reports[:1]:
             report.roles[header], report.left_out[header] = "ignore", GIVES_AWAY

@@ -1,16 +1,18 @@
 """Each column's role, guessed from its header and its cells, and which of the user's own columns may count."""
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.pool import FACTORS, handles
 from core.pool.tags import TAG_WORDS, has_several_tags
 from core.readers.columns import alias, plain
-from core.readers.kinds import CONTACT_DETAILS, UNRECOGNISED, header_kind, kind_of, share
+from core.readers.kinds import CONTACT_DETAILS, MANY, MOST, UNRECOGNISED, header_kind, kind_of, share
 from core.readers.stop_words import spoken
 
 EMAIL = r"[\w.%+'-]+@(?:[\w-]+\.)+\w\w+"
@@ -37,20 +39,23 @@ def guess_roles(
     picks = {plain(header): role for header, role in chosen.items()}
     roles = {header: chosen.get(header, picks[plain(header)]) for header in frame if plain(header) in picks}
     left_out = {header: "you chose so" for header, role in roles.items() if role == "ignore"}
-    samples = {header: _sample(frame[header]) for header in frame if header not in roles}
-    roles |= _by_alias(samples, set(picks.values()))
-    for header in [header for header in samples if header not in roles]:
-        if role := _by_cells(header, samples[header], set(roles.values())):
+    open_columns = {header: cells for header, cells in frame.items() if header not in roles}
+    roles |= _by_alias(open_columns, set(picks.values()))
+    taken = set(roles.values())
+    for header in [header for header in open_columns if header not in roles]:
+        sample = _sample(open_columns[header])
+        if role := _by_cells(header, sample, taken):
             roles[header] = role
+            taken.add(role)
             continue
-        kind = _kind(header, samples[header])
+        kind = _kind(header, sample)
         if kind == UNRECOGNISED and use_other_columns:
             kind = OTHER_FACTOR
         if kind in FACTORS:
             roles[header] = kind
         else:
             roles[header], left_out[header] = "ignore", kind
-    for header in _label_columns(frame, roles, samples) if "volunteer" not in roles.values() else ():
+    for header in _label_columns(frame, roles, open_columns) if "volunteer" not in roles.values() else ():
         roles[header] = "volunteer"
         left_out.pop(header, None)
     return {header: roles[header] for header in frame}, left_out
@@ -71,21 +76,24 @@ def volunteer_tagged(frame: pd.DataFrame) -> list[str]:
     return [header for header in headers if frame[header].str.contains(VOLUNTEER_TAG).any()]
 
 
-def _sample(cells: pd.Series) -> pd.Series:
+def _sample(cells: pd.Series) -> Counter[str]:
     """Filled cells from all over the column; the same ones whatever the order of the rows."""
-    counts = cells.value_counts().sort_index()
-    total = int(counts.sum())
+    tally = pc.value_counts(pa.array(cells.array))
+    tally = tally.filter(tally.field("values").is_valid()).sort(by="values")
+    ends = tally.field("counts").to_numpy().cumsum()
+    total = ends.max(initial=0)
     places = np.arange(0, total, total // _SAMPLE + 1)
-    return pd.Series(counts.index[np.searchsorted(counts.cumsum().to_numpy(), places, "right")], dtype="str")
+    drawn, times = np.unique(np.searchsorted(ends, places, "right"), return_counts=True)
+    return Counter(dict(zip(tally.field("values").take(drawn).to_pylist(), times.tolist(), strict=True)))
 
 
-def _by_alias(samples: Mapping[str, pd.Series], picked: set[str]) -> dict[str, str]:
+def _by_alias(columns: Mapping[str, pd.Series], picked: set[str]) -> dict[str, str]:
     """The roles that headers name. Where only one column can have a role, the best of them gets it."""
     named = defaultdict(list)
-    for header, cells in samples.items():
+    for header, cells in columns.items():
         if found := alias(header):
             role, place = found
-            named[role].append((cells.empty, place, header))
+            named[role].append((cells.count() == 0, place, header))
     roles: dict[str, str] = {}
     for role, offers in named.items():
         headers = [header for *_, header in sorted(offers, key=lambda offer: offer[:2])]
@@ -95,30 +103,32 @@ def _by_alias(samples: Mapping[str, pd.Series], picked: set[str]) -> dict[str, s
     return roles
 
 
-def _by_cells(header: str, cells: pd.Series, taken: set[str]) -> str | None:
+def _by_cells(header: str, sample: Counter[str], taken: set[str]) -> str | None:
     """The role of a column of addresses under a header that we do not know."""
     words = plain(spoken(header))
-    if cells.empty:
+    if not sample:
         return None
-    if share(cells, EMAIL) > 0.5:
+    if share(sample, EMAIL) > MOST:
         return None if "email" in taken or re.search("emergency|owner| by", words) else "email"
     if words in ("username", "screen name") and not taken & {"person_id", "name", "first_name", "email"}:
         return "website"
-    is_handle = {cell: cell[0] == "@" or bool(handles.recognise(cell)) for cell in cells.unique()}
-    return "website" if header_kind(header) is None and cells.map(is_handle).mean() > 0.3 else None
+    if header_kind(header) is not None:
+        return None
+    accounts = sum(count for cell, count in sample.items() if cell[0] == "@" or handles.recognise(cell))
+    return "website" if accounts > MANY * sample.total() else None
 
 
-def _kind(header: str, cells: pd.Series) -> str:
-    if cells.empty:
+def _kind(header: str, sample: Counter[str]) -> str:
+    if not sample:
         return "it is empty"
-    return CONTACT_DETAILS if share(cells, EMAIL) > 0.5 else kind_of(header, cells)
+    return CONTACT_DETAILS if share(sample, EMAIL) > MOST else kind_of(header, sample)
 
 
-def _label_columns(frame: pd.DataFrame, roles: Mapping[str, str], samples: Mapping[str, pd.Series]) -> list[str]:
+def _label_columns(frame: pd.DataFrame, roles: Mapping[str, str], open_headers: Collection[str]) -> list[str]:
     """Where no header says who has volunteered: the columns with that tag, or else those of hours or shifts served."""
-    if tagged := [header for header in volunteer_tagged(frame) if header in samples]:
+    if tagged := [header for header in volunteer_tagged(frame) if header in open_headers]:
         # Columns of several tags each stay evidence, and the label is read from them all the same.
         stay = all(roles[header] in FACTORS and has_several_tags(frame[header], 0) for header in tagged)
         return [] if stay else tagged
-    served = [header for header in samples if re.fullmatch(_SERVICE_HEADER, spoken(header))]
-    return [header for header in served if share(samples[header], AMOUNT) > 0.5]
+    served = [header for header in open_headers if re.fullmatch(_SERVICE_HEADER, spoken(header))]
+    return [header for header in served if share(_sample(frame[header]), AMOUNT) > MOST]

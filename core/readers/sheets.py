@@ -4,8 +4,8 @@ import datetime as dt
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import pandas as pd
@@ -14,8 +14,6 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from core.errors import InputError
-from core.pool import COLUMNS
-from core.readers import collected
 from core.readers.account import Report
 from core.readers.columns import plain
 from core.readers.files import (
@@ -29,8 +27,9 @@ from core.readers.files import (
     in_zip,
     within,
 )
-from core.readers.headers import TOP, find_header
+from core.readers.grid import Sheet, as_columns, read_grid, unique_headers
 from core.readers.stops import named_stop
+from core.readers.table_names import table_named, table_of
 from core.readers.text_tables import card_rows, delimited_rows, html_rows
 
 TEXT = (".csv", ".tsv", ".tab", ".txt", "")
@@ -39,27 +38,6 @@ JSON = (".json", ".jsonl", ".ndjson")
 CARDS = (".vcf", ".vcard")
 _WORKBOOK_STARTS = (b"PK", b"\xd0\xcf\x11\xe0")
 _FEW_VALUES = {"person id", "network", "kind", "relation"}
-_FOOTER = (
-    r"(?i)(grand |sub)?totals?\b|(sum|count)$|copyright\b|©|confidential\b|(report )?(generated|exported|printed)\b"
-    r"|end of\b|page \d|source:|notes?:|# |```|\(?\d+ (rows?|records?)\b"
-)
-
-Sheet = tuple[pd.DataFrame, Report]
-Corner = tuple[int, int]
-
-
-def table_named(name: str) -> str | None:
-    """Which table a file or sheet is named for, as in "Posts" or "posts (1)"."""
-    words = re.sub(r" \d+$", "", plain(name))
-    return "accounts" if words == plain(collected.ACCOUNTS) else words if words in COLUMNS else None
-
-
-def table_of(name: str, headers: Iterable[str]) -> str:
-    """Which of the four tables this is, by its name or else by its headers."""
-    have = set(map(plain, headers))
-    shapes = {"links": {"relation", "target"}, "targets": {"target", "text"}, "posts": {"person id", "text"}}
-    fits = [table for table, needs in shapes.items() if needs <= have and not have & {"name", "email", "volunteer"}]
-    return table_named(name) or next(iter(fits), "posts" if "author id" in have else "people")
 
 
 def read_sheets(file: File) -> list[Sheet]:
@@ -68,7 +46,7 @@ def read_sheets(file: File) -> list[Sheet]:
         return [_parquet(file)]
     if file.suffix in WORKBOOKS and file.load(4).startswith(_WORKBOOK_STARTS):
         return _workbook(file)
-    return [_grid(_text_rows(file), Report(str(file.name), title=file.name.stem), file.name.stem)]
+    return [read_grid(_text_rows(file), Report(str(file.name), title=file.name.stem), file.name.stem)]
 
 
 def _text_rows(file: File) -> Iterator[list[str]]:
@@ -106,8 +84,8 @@ def json_sheet(records: dict[int, dict[str, Any]], report: Report, name: str) ->
     headers = list(dict.fromkeys(chain.from_iterable(records.values())))
     report.kind, report.read, report.title = table_of(name, headers), len(records), name
     within(len(records), MAX_ROWS[report.kind], "rows", report.name)
-    frame = _frame(([_cell(record.get(key)) for key in headers] for record in records.values()), report)
-    return _blanked(frame).set_axis(list(records)).set_axis(_unique(headers), axis=1), report
+    frame, _ = as_columns(([_cell(record.get(key)) for key in headers] for record in records.values()), report)
+    return frame.set_axis(list(records)).set_axis(unique_headers(headers), axis=1), report
 
 
 def _parquet(file: File) -> Sheet:
@@ -129,6 +107,11 @@ def _parquet(file: File) -> Sheet:
     pa.default_memory_pool().release_unused()
     frame = pd.DataFrame(columns, copy=False).set_axis(pd.RangeIndex(1, about.num_rows + 1))
     return (_blanked(frame.astype("str")) if report.kind == "people" else frame), report
+
+
+def _blanked(frame: pd.DataFrame) -> pd.DataFrame:
+    columns = {name: (cells := column.str.strip()).mask(cells == "") for name, column in frame.items()}
+    return pd.DataFrame(columns, frame.index, copy=False)
 
 
 def _from_arrow(column: pa.ChunkedArray, report: Report) -> pd.Series:
@@ -161,7 +144,7 @@ def _workbook(file: File) -> list[Sheet]:
                 report.title = name if len(names) > 1 or named_stop(name) else file.name.stem
                 called = name if table_named(name) or len(names) > 1 else file.name.stem
                 cells = (list(map(_cell, row)) for row in rows)
-                sheets.append(_grid(cells, report, called, sheet.merged_cell_ranges or ()))
+                sheets.append(read_grid(cells, report, called, sheet.merged_cell_ranges or ()))
     except CalamineError as error:
         raise InputError(
             f"{file.name} is cut short, protected by a password or not really a workbook. "
@@ -193,99 +176,3 @@ def _cell(value: object) -> str:
     if isinstance(value, list):
         return "; ".join(map(_cell, value))
     return "" if value is None else value.isoformat(" ") if isinstance(value, dt.datetime) else str(value)
-
-
-def _grid(rows: Iterator[list[str]], report: Report, name: str, merged: Sequence[tuple[Corner, Corner]] = ()) -> Sheet:
-    """Find the header among the first rows, and leave out titles, blank rows and footers."""
-    top = list(islice(rows, TOP))
-    if not any(cell.strip() for row in top for cell in row):
-        return pd.DataFrame(), report
-    headers, start, depth = find_header(top)
-    report.add("skipped", "a title above the header", [n + 1 for n in range(start) if any(top[n])])
-    report.add("merged", "a further row of the header", range(start + 2, start + depth + 1))
-    report.kind = table_of(name, headers)
-    first = start + depth
-    raw = _frame(_filled_down(chain(top[first:], rows), first, merged), report)
-    raw = raw.reindex(columns=range(max(raw.shape[1], len(headers)))).astype("str")
-    raw.index += first + 1
-    frame = _blanked(raw)
-    filled, width = frame.notna().sum(axis=1), raw.notna().sum(axis=1)
-    report.read = int((filled > 0).sum())
-    named = [(place, header) for place, header in enumerate(headers) if header][:3]
-    usual = max(len(headers), width[filled > 0].median() if report.read else 0)
-    skips = {
-        "a footer or total": _footers(frame, filled, len(headers)),
-        "the header again": pd.DataFrame({p: frame[p] == header for p, header in named}, frame.index).sum(axis=1)
-        == max(len(named), 1),
-        "it has more cells than the header: put quotation marks round any cell that holds the separator": width > usual,
-    }
-    keep = filled > 0
-    for reason, skip in skips.items():
-        report.add("skipped", reason, frame.index[keep & skip])
-        keep &= ~skip
-    frame = frame[keep].set_axis(_unique(headers + [""] * (frame.shape[1] - len(headers))), axis=1)
-    empty = [column for column, header in zip_longest(frame, headers) if not header and frame[column].isna().all()]
-    return frame.drop(columns=empty), report
-
-
-def _filled_down(rows: Iterable[list[str]], first: int, merged: Sequence[tuple[Corner, Corner]]) -> Iterable[list[str]]:
-    """The rows from place `first` on, where a cell that is merged over several rows stands in each of them."""
-    if not merged:
-        return rows
-    table = list(rows)
-    for (top, column), (bottom, _) in merged:
-        if first <= top < first + len(table) and column < len(table[top - first]):
-            for row in table[top - first + 1 : bottom - first + 1]:
-                row[column] = table[top - first][column]
-    return table
-
-
-def _footers(frame: pd.DataFrame, filled: pd.Series, width: int) -> pd.Series:
-    """Thin rows that read like a total or a notice, and the one-cell rows that close a report with such a notice."""
-    thin = frame[(filled > 0) & (filled <= max(2, width // 2))]
-    first = thin.get(0, pd.Series(dtype="str"))
-    for column in thin.columns[1:4]:
-        first = first.fillna(thin[column])
-    worded = (first.str.match(_FOOTER) & ~first.str.contains(r"\w@\w")).reindex(frame.index, fill_value=False)
-    closing = ((filled <= 1) | worded)[::-1].cummin()[::-1]
-    after_gap = ((filled == 0) & closing).cummax() & (width > 1)
-    total = first.str.fullmatch(r"(?i)(grand |sub)?totals?:?( \(.*\))?").reindex(frame.index, fill_value=False)
-    return total | (worded & (closing | (filled == 1))) | (after_gap & (worded & closing).any())
-
-
-def _frame(rows: Iterable[list[str]], report: Report) -> pd.DataFrame:
-    """Rows as columns of text, a batch at a time. Short rows are filled with missing cells."""
-    rows, batches, count = iter(rows), [], 0
-    while batch := list(islice(rows, 5_000)):
-        count += sum(map(any, batch))
-        within(count, MAX_ROWS[report.kind], "rows", report.name)
-        within(max(map(len, batch)), MAX_COLUMNS, "columns", report.name)
-        columns = _columns(batch) or [pa.nulls(len(batch))]
-        batches.append(pa.table(columns, names=list(map(str, range(len(columns))))))
-    if not batches:
-        return pd.DataFrame()
-    table = pa.concat_tables(batches, promote_options="default")
-    return pd.DataFrame({place: _from_arrow(column, report) for place, column in enumerate(table.columns)}, copy=False)
-
-
-def _columns(rows: list[list[str]]) -> list[pa.Array]:
-    """Arrow turns the rows on their side in half the time that Python takes."""
-    lists = pa.array(rows, pa.list_(pa.large_string()))
-    starts, lengths = lists.offsets.to_numpy()[:-1], lists.value_lengths().to_numpy()
-    return [lists.values.take(pa.array(starts + place, mask=lengths <= place)) for place in range(lengths.max())]
-
-
-def _blanked(frame: pd.DataFrame) -> pd.DataFrame:
-    columns = {name: (cells := column.str.strip()).mask(cells == "") for name, column in frame.items()}
-    return pd.DataFrame(columns, frame.index, copy=False)
-
-
-def _unique(headers: list[str]) -> list[str]:
-    names: dict[str, None] = {}
-    for place, header in enumerate(headers, 1):
-        name, copy = header or f"Column {place}", 1
-        while name in names:
-            copy += 1
-            name = f"{header} ({copy})"
-        names[name] = None
-    return list(names)

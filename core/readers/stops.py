@@ -1,11 +1,14 @@
 """Who a sheet says must not be contacted: by a column's header, by the words in a cell, or by the sheet's own name."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.pool.contact import ALL, EMAIL, GONE, PHONE
 from core.pool.tables import STOP_DETAILS
@@ -34,6 +37,7 @@ _NAME_ROLES = {"name", "first_name", "last_name"}
 _LEFT_OUT = r"\b(without|excl\w*|except|minus|less|but|incl\w*|with|ohne|mit|sans|avec|sin|con)\b|\bremoved$"
 
 
+@lru_cache(1 << 12)
 def stop_role(header: str) -> str | None:
     """The role of a column whose header speaks of opting out, or of consent."""
     sense = header_sense(header)
@@ -49,7 +53,7 @@ def read_stops(
     and says nothing if its `name_source` is in `picked`.
     """
     headers = [header for header in frame if header in picked or not _is_postal(header, roles)]
-    closing = {header: _stopping_cells(frame[header], roles[header], picked.get(header)) for header in headers}
+    closing = _stopping_cells({header: frame[header] for header in headers}, roles, picked)
     nothing = _rows(pd.Series(index=frame.index[:0], dtype="str"), {})
     found = {header: _rows(frame[header], channels) if channels else nothing for header, channels in closing.items()}
     parts = [nothing, *(stops for stops in found.values() if len(stops))]
@@ -61,7 +65,7 @@ def read_stops(
 
 def column_stops(cells: pd.Series, role: str, picked: Collection[str] | None = None) -> pd.DataFrame:
     """As `read_stops`, for one column. A cell with several stops in it gives a row for each channel."""
-    return _rows(cells, _stopping_cells(cells, role, picked))
+    return _rows(cells, _stopping_in(cells, role, picked))
 
 
 def _rows(cells: pd.Series, channels: Mapping[str, set[str]]) -> pd.DataFrame:
@@ -81,7 +85,7 @@ def values_of(cells: pd.Series, role: str, picked: Collection[str] | None = None
     for cell, count in cells.value_counts().items():
         rows.update(dict.fromkeys(map(str.lower, _items_of(cell, role)), count))
     read = _reader(str(cells.name), role, picked)
-    stopping = _stopping_cells(cells, role, picked)
+    stopping = _stopping_in(cells, role, picked)
     stops = {item.lower() for cell in stopping for item in _items_of(cell, role) if read(item)}
     table = pd.DataFrame(rows.most_common(), columns=["value", "rows"]).set_index("value")
     return table.assign(stops=table.index.isin(stops))
@@ -102,18 +106,38 @@ def named_stop(name: str) -> str | None:
     return stop_in(words, anywhere=True, weak=True)
 
 
-def _stopping_cells(cells: pd.Series, role: str, picked: Collection[str] | None) -> dict[str, set[str]]:
-    """The channels that each different cell of a column closes, for the cells that close any."""
+def _stopping_cells(
+    columns: Mapping[str, pd.Series], roles: Mapping[str, str], picked: Mapping[str, Collection[str]]
+) -> dict[str, dict[str, set[str]]]:
+    """For each column, the channels that each different cell closes, for the cells that close any."""
+    about_stops = {header for header in columns if header in picked or roles[header] in STOP_ROLES}
+    # A column that reads as opt-outs has another role only if the user has said so.
+    others = [header for header in columns if header not in about_stops and not stop_role(header)]
+    to_read = _suspects({header: columns[header] for header in others if roles[header] not in _UNREAD_ROLES})
+    to_read |= {header: columns[header].unique().dropna().tolist() for header in about_stops}
+    return {header: _channels(to_read.get(header, []), header, roles[header], picked.get(header)) for header in columns}
+
+
+def _stopping_in(cells: pd.Series, role: str, picked: Collection[str] | None) -> dict[str, set[str]]:
     header = str(cells.name)
-    values = cells.dropna()
-    if picked is None and role not in STOP_ROLES:
-        # A column that reads as opt-outs has another role only if the user has said so.
-        if role in _UNREAD_ROLES or stop_role(header):
-            return {}
-        values = values.drop_duplicates()
-        values = values[worth_reading(values)]
+    return _stopping_cells({header: cells}, {header: role}, {} if picked is None else {header: picked})[header]
+
+
+def _suspects(columns: Mapping[str, pd.Series]) -> dict[str, list[str]]:
+    """Each column's different cells that are worth reading. All are sifted at once, as the sieve is slow to set up."""
+    distinct = [pc.unique(pa.array(cells.array, pa.large_string())).drop_null() for cells in columns.values()]
+    texts = pd.Series(pa.chunked_array(distinct, pa.large_string()).combine_chunks(), dtype="str")
+    headers = np.repeat(np.array(list(columns), object), [len(cells) for cells in distinct])
+    is_suspect = worth_reading(texts)
+    suspects = defaultdict(list)
+    for header, cell in zip(headers[is_suspect], texts[is_suspect].tolist(), strict=True):
+        suspects[header].append(cell)
+    return dict(suspects)
+
+
+def _channels(cells: list[str], header: str, role: str, picked: Collection[str] | None) -> dict[str, set[str]]:
     read = _reader(header, role, picked)
-    found = {cell: {read(item) for item in _items_of(cell, role)} for cell in values.unique().tolist()}
+    found = {cell: {read(item) for item in _items_of(cell, role)} for cell in cells}
     return {cell: {*filter(None, channels)} for cell, channels in found.items() if any(channels)}
 
 

@@ -29,7 +29,7 @@ def columns_of(pool: Pool, choices: Choices) -> Report:
             roles[header] = pool.evidence[header]
             left_out.pop(header, None)
         elif role in FACTORS or left_out.get(header) == UNRECOGNISED:
-            roles[header], left_out[header] = "ignore", GIVES_AWAY if mirrors(pool, header) else UNRECOGNISED
+            roles[header], left_out[header] = "ignore", GIVES_AWAY if mirrors(pool, [header]) else UNRECOGNISED
     return Report("", roles=roles, left_out=left_out)
 
 

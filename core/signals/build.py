@@ -12,10 +12,11 @@ import scipy.sparse as sp
 from core.pool import Pool
 from core.progress import Progress, quiet
 from core.signals import habits
-from core.signals.columns import own_columns
+from core.signals.cells import counted_columns
+from core.signals.columns import column_terms
 from core.signals.counts import Counts, binary, in_parallel, release_memory, row_sums, tally
 from core.signals.fields import Field, post_fields, sharing_works, sheet_fields
-from core.signals.form import Form
+from core.signals.form import Form, form_column
 from core.signals.history import History
 from core.signals.lexicon import tone
 from core.signals.links import gather_links, is_repost, reposted_writers
@@ -145,11 +146,14 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
         "nonprofits": habits.nonprofit_ties(links.held, nonprofit, described).join(roles),
         "background": habits.background(people),
     }
-    form_columns = []
+    columns = counted_columns(pool)
+    form_columns = list(filter(None, map(form_column, columns)))
+    # A fixed answer is also a word, for searches.
+    numeric = {each.column for each in form_columns if each.ranked}
+    worded = [cells for cells in columns if cells.header not in numeric]
     for name in OWN_COLUMNS:
-        sources[name], more = own_columns(pool, name)
-        form_columns += more
-    fields = (*sheet_fields(pool, numeric={each.column for each in form_columns if each.ranked}), *written)
+        sources[name] = column_terms([cells for cells in worded if cells.source == name], len(people))
+    fields = (*sheet_fields(people["bio"], worded), *written)
     with_texts = {field.source for field in fields}
 
     sources = {

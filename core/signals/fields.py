@@ -1,7 +1,7 @@
 """The texts that are searched by meaning, as they came: bios, the user's columns, works, and a small pool's posts."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -9,17 +9,15 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from core.pool import Pool
-from core.signals.columns import counted_cells
+from core.signals.cells import Cells
 from core.signals.counts import binary, tally
-from core.signals.sources import OWN_COLUMNS
 
 WORKS = {"paper": "Paper", "talk": "Talk"}
 _PROFILE = {"summary": "Profile", "position": "Position", "skills": "Skills", "volunteering": "Volunteering"}
 # Encoding takes about a second for 100,000 characters. Past these, texts are searched by their words.
 _MOST_OF_WORKS, _MOST_OF_POSTS = 30_000_000, 200_000
-_TICK = r"(?i)(?:yes|ja|oui|s[ií])\b.*|y|x|1|on|true|checked|ticked|[✓✔☑✅]\W*"
-_NO_TICK = r"(?i)(?:no|nein|non)\b.*|n|0|off|false|unchecked|unticked|n/?a|[-–☐]"
+_TICK = re.compile(r"(?i)(?:yes|ja|oui|s[ií])\b.*|y|x|1|on|true|checked|ticked|[✓✔☑✅]\W*")
+_NO_TICK = re.compile(r"(?i)(?:no|nein|non)\b.*|n|0|off|false|unchecked|unticked|n/?a|[-–☐]")
 _TICKS_SHARE = 0.9  # of a column's answers
 # Model-labelled, like the word lists.
 REQUEST = (
@@ -57,16 +55,13 @@ class Field:
     is_name: bool = False
 
 
-def sheet_fields(pool: Pool, numeric: Collection[str]) -> list[Field]:
-    """The bio, and each column that counts but those of numbers or dates."""
-    fields = [Field("bio", "Bio", pool.people["bio"].reset_index(drop=True).dropna())]
-    for name, source in OWN_COLUMNS.items():
-        for column in sorted(column for column, factor in pool.evidence.items() if factor == source.factor):
-            if column in numeric:
-                continue
-            title, cells = _ticks_as_words(column, counted_cells(pool, column).dropna())
-            is_name = bool(re.search(r"(?i)employer|company|organi[sz]ation|affiliation", column))
-            fields.append(Field(name, title, cells, _tells(name, column), is_name=is_name))
+def sheet_fields(bios: pd.Series, columns: Iterable[Cells]) -> list[Field]:
+    """The bio, and each of these columns."""
+    fields = [Field("bio", "Bio", bios.reset_index(drop=True).dropna())]
+    for cells in columns:
+        title, worded = _ticks_as_words(cells)
+        is_name = bool(re.search(r"(?i)employer|company|organi[sz]ation|affiliation", cells.header))
+        fields.append(Field(cells.source, title, worded.filled(), _tells(cells.source, cells.header), is_name=is_name))
     return [field for field in fields if len(field.texts)]
 
 
@@ -105,15 +100,14 @@ def sharing_works(posts: pd.DataFrame, people: int) -> sp.csr_array:
     return binary(sp.csr_array(above + above.T))
 
 
-def _ticks_as_words(column: str, cells: pd.Series) -> tuple[str, pd.Series]:
-    """A tick stands for its header: under “Skills [First aid]” it is the skill “First aid”."""
-    answers = cells.value_counts()
-    is_tick = answers.index.str.fullmatch(_TICK)
-    if answers[is_tick | answers.index.str.fullmatch(_NO_TICK)].sum() < _TICKS_SHARE * len(cells):
-        return column, cells
-    parts = re.fullmatch(r"(?s)(.+?)\s*(?:\[(.+)\]|(?::| -) (.+))", column)
-    title, item = (parts[1], parts[2] or parts[3]) if parts else ("Ticked", column)
-    return title, pd.Series(item.rstrip("?"), cells.index[cells.isin(answers.index[is_tick])], "str")
+def _ticks_as_words(cells: Cells) -> tuple[str, Cells]:
+    """A title, and the cells. A tick stands for its header: under “Skills [First aid]” it is the skill “First aid”."""
+    is_box = [bool(_TICK.fullmatch(text) or _NO_TICK.fullmatch(text)) for text in cells.texts]
+    if cells.counts[is_box].sum() < _TICKS_SHARE * cells.counts.sum():
+        return cells.header, cells
+    parts = re.fullmatch(r"(?s)(.+?)\s*(?:\[(.+)\]|(?::| -) (.+))", cells.header)
+    title, item = (parts[1], parts[2] or parts[3]) if parts else ("Ticked", cells.header)
+    return title, cells.rewritten(lambda text: item.rstrip("?") if _TICK.fullmatch(text) else "")
 
 
 def _tells(source: str, column: str) -> Tells:

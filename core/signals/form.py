@@ -9,11 +9,12 @@ import scipy.sparse as sp
 from scipy.special import ndtri
 
 from core.pool.dates import read_dates
-from core.pool.numbers import Scale, read_numbers, scale_of
+from core.pool.numbers import SAMPLE, Scale, numbers_in, scale_of
 from core.pool.tags import tags_in
-from core.signals.counts import Counts, one_hot
-from core.signals.sensitive import is_sensitive
+from core.signals.cells import Cells, recoded, side_by_side
+from core.signals.counts import Counts
 from core.signals.tokens import lemmas_of
+from core.signals.wordlists import SENSITIVE
 
 _MOST_ANSWERS = 12  # different ones; a column with more is free text
 _REPEATS = 3  # how often a fixed answer is given, on average, at the least
@@ -66,13 +67,12 @@ class Form:
 
     @classmethod
     def of(cls, columns: list[FormColumn], people: int) -> "Form":
-        blocks = [sp.csr_array((people, 0), dtype=np.float32)]
-        blocks += [one_hot(each.codes, len(each.answers)) for each in columns]
+        given = side_by_side([each.codes for each in columns], [len(each.answers) for each in columns], people)
         answers = [(each, answer) for each in columns for answer in each.answers]
         sources = pd.Index([each.source for each, _ in answers], dtype="str")
         labels = pd.Index([f"{each.column}: {answer}" for each, answer in answers], dtype="str")
         return cls(
-            Counts(sp.hstack(blocks, format="csr"), sources, labels),
+            Counts(given, sources, labels),
             sp.csr_array(sp.block_diag([np.zeros((0, 0)), *(each.basis for each in columns)]), dtype=np.float32),
             np.concatenate([np.zeros(0), *(each.affirms for each in columns)]),
             [[] if each.ranked else lemmas_of(answer) for each, answer in answers],
@@ -91,37 +91,50 @@ class Form:
         return replace(self, given=replace(self.given, matrix=sp.csr_array(self.given.matrix @ kept)))
 
 
-def as_ranks(column: str, source: str, cells: pd.Series) -> FormColumn | None:
+def form_column(cells: Cells) -> FormColumn | None:
+    """The column as a form would fill it, unless it is free text."""
+    return _as_ranks(cells) or _as_answers(cells)
+
+
+def _as_ranks(cells: Cells) -> FormColumn | None:
     """The column as ranked numbers or dates, if it holds them. Ranks need no unit, and no outlier can sway them."""
-    scale = scale_of(cells)
-    if scale is None:
+    scale = scale_of(cells.filled(SAMPLE))
+    if scale == Scale.NUMBERS:
+        values, words = numbers_in(cells.texts), ("lower", "higher")
+    elif scale == Scale.DATES:
+        values, words = read_dates(pd.Series(cells.texts, dtype="str")).days.to_numpy(), ("earlier", "later")
+    else:
         return None
-    values = read_numbers(cells) if scale == Scale.NUMBERS else read_dates(cells).days
-    words = ("lower", "higher") if scale == Scale.NUMBERS else ("earlier", "later")
-    if values.nunique() <= 2:
+    value_of, distinct = pd.factorize(values, sort=True)
+    if len(distinct) <= 2:
         return None
-    codes, steps = pd.factorize(np.ceil(values.rank(pct=True) * _MOST_STEPS), sort=True)
+    holders = np.bincount(value_of + 1, cells.counts)[1:]
+    middle_ranks = holders.cumsum() - (holders - 1) / 2
+    step_of, steps = pd.factorize(np.ceil(middle_ranks / holders.sum() * _MOST_STEPS))
+    codes = recoded(cells.codes, recoded(value_of, step_of))
     shares = _shares(codes, len(steps))
     scores = ndtri(shares.cumsum() - shares / 2)
     scores -= shares @ scores
     scores *= _NUMBER_SPREAD / max(np.sqrt(shares @ scores**2), _NUMBER_SPREAD)
     answers = [f"{words[int(score > 0)]} than most" for score in scores]
-    return FormColumn(column, source, codes, answers, scores[:, None], np.zeros(len(steps)), ranked=True)
+    return FormColumn(cells.header, cells.source, codes, answers, scores[:, None], np.zeros(len(steps)), ranked=True)
 
 
-def as_answers(column: str, source: str, cells: pd.Series) -> FormColumn | None:
+def _as_answers(cells: Cells) -> FormColumn | None:
     """The column as a choice among a few answers, if it is one. An answer with a sensitive word counts as a blank."""
-    cells = cells.str.lower()
-    answers = sorted(cells.dropna().unique().tolist())
-    if not 0 < len(answers) <= min(_MOST_ANSWERS, cells.count() / _REPEATS) or _listed(answers):
+    answers = sorted(set(map(str.lower, cells.texts)))
+    if not 0 < len(answers) <= min(_MOST_ANSWERS, cells.counts.sum() / _REPEATS) or _listed(answers):
         return None
     if all(map(_TICK.fullmatch, answers)):  # beside ticks, a blank is an answer
-        cells, answers = cells.notna().map({True: "yes", False: "blank"}), ["blank", "yes"]
-    answers = [answer for answer in answers if not is_sensitive(pd.Index(lemmas_of(answer), dtype="str")).any()]
-    codes = pd.Index(answers, dtype="str").get_indexer(cells)
+        answers, codes = ["blank", "yes"], (cells.codes >= 0).astype(np.int32)
+    else:
+        answers = [answer for answer in answers if SENSITIVE.isdisjoint(lemmas_of(answer))]
+        place = {answer: code for code, answer in enumerate(answers)}
+        codes = recoded(cells.codes, [place.get(text.lower(), -1) for text in cells.texts])
     shares = _shares(codes, len(answers))
     affirms = np.array([answer != "blank" and not _DENIAL.search(answer) for answer in answers], float)
-    return FormColumn(column, source, codes, answers, np.eye(len(answers)) - shares, affirms - shares @ affirms)
+    basis = np.eye(len(answers)) - shares
+    return FormColumn(cells.header, cells.source, codes, answers, basis, affirms - shares @ affirms)
 
 
 def _listed(answers: list[str]) -> bool:
@@ -132,5 +145,5 @@ def _listed(answers: list[str]) -> bool:
 
 
 def _shares(codes: np.ndarray, answers: int) -> np.ndarray:
-    counts = np.bincount(codes[codes >= 0], minlength=answers)
+    counts = np.bincount(codes + 1, minlength=answers + 1)[1:]
     return counts / max(counts.sum(), 1)

@@ -10,7 +10,7 @@ from core.pool import COLUMNS, NETWORKS, Pool
 from core.readers import Choices, Report
 from core.readers.columns import ROLES
 from core.readers.roles import OTHER_FACTOR, guess_roles, on_offer
-from core.signals.columns import sensitive_tags
+from core.signals.cells import sensitive_tags
 from core.volunteers.result import FACTORS
 from core.wording import network_name
 from dashboard.frame.text import plain

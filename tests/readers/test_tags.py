@@ -8,7 +8,8 @@ import pytest
 from core import projects
 from core.projects import portable, rights
 from core.readers.kinds import GIVES_AWAY
-from core.signals.columns import own_columns, sensitive_tags
+from core.signals import build_signals
+from core.signals.cells import sensitive_tags
 
 
 def sheet(tags, **more):
@@ -30,7 +31,7 @@ def test_the_label_comes_from_one_tag_and_the_others_count(read, columns):
     assert sensitive_tags(pool, "Tags") == ["hiv_support group"]
     assert pool.own.at["1", "Tags"] == "Donor; Volunteer; Zelda Quill's crew"
     clean = read(sheet(lambda row, _: ["Fair", "Donor", ""][row % 3])).pool
-    counts, expected = (own_columns(one, "tags")[0] for one in (pool, clean))
+    counts, expected = (build_signals(one).whole("tags") for one in (pool, clean))
     assert counts.terms.equals(expected.terms) and (counts.matrix != expected.matrix).nnz == 0
 
 
@@ -54,4 +55,4 @@ def test_tags_stay_out_after_a_save_a_download_and_an_erasure(read):
     rights.erase(project, "0")
     pool = portable.upload(io.BytesIO(portable.download(project))).workspace().everyone
     assert pool.giveaways == {"Tags": ["volunteer", "[erased]'s crew"]}
-    assert set(own_columns(pool, "tags")[0].terms) == {"fair", "donor"}
+    assert set(build_signals(pool).whole("tags").terms) == {"fair", "donor"}
