@@ -45,10 +45,14 @@ class Cells:
         place = {text: code for code, text in enumerate(texts)}
         return replace(self, texts=texts, codes=recoded(self.codes, [place.get(text, -1) for text in written]))
 
-    def filled(self, most: int | None = None) -> pd.Series:
-        """The texts of those who have one, or of the first `most` of them, by row number."""
-        rows = np.flatnonzero(self.codes >= 0)[:most]
-        return pd.Series(pd.array(self.texts, "str").take(self.codes[rows]), rows, copy=False)
+    def first(self, count: int) -> pd.Series:
+        """The texts of the first people who have one."""
+        return pd.Series([self.texts[code] for code in self.codes[self.codes >= 0][:count].tolist()], dtype="str")
+
+    def filled(self) -> pd.Series:
+        """The texts of those who have one, as categories, by row number."""
+        rows = np.flatnonzero(self.codes >= 0).astype(np.int32)
+        return pd.Series(pd.Categorical.from_codes(self.codes[rows], self.texts, validate=False), rows, copy=False)
 
 
 def counted_columns(pool: Pool) -> list[Cells]:

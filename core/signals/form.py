@@ -98,7 +98,7 @@ def form_column(cells: Cells) -> FormColumn | None:
 
 def _as_ranks(cells: Cells) -> FormColumn | None:
     """The column as ranked numbers or dates, if it holds them. Ranks need no unit, and no outlier can sway them."""
-    scale = scale_of(cells.filled(SAMPLE))
+    scale = scale_of(cells.first(SAMPLE))
     if scale == Scale.NUMBERS:
         values, words = numbers_in(cells.texts), ("lower", "higher")
     elif scale == Scale.DATES:
