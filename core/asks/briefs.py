@@ -1,5 +1,6 @@
 """Many topics in one go, from a table."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,9 +9,10 @@ import pandas as pd
 
 from core.errors import InputError
 from core.experts.labels import topic_key
+from core.readers.author_names import split_authors
 from core.readers.files import File, within
+from core.readers.roles import EMAIL
 from core.readers.sheets import TEXT, WORKBOOKS, read_sheets
-from core.readers.works import EMAIL, split_authors
 from core.signals.phrases import check_length
 
 MOST_BRIEFS = 5000
@@ -27,7 +29,7 @@ class Brief(NamedTuple):
     @property
     def author_names(self) -> list[str]:
         """Their names, and any email addresses."""
-        return [*(author.name for author in split_authors(self.authors)), *EMAIL.findall(self.authors)]
+        return [*(author.name for author in split_authors(self.authors)), *re.findall(EMAIL, self.authors)]
 
 
 def read_briefs(source: Path | File) -> list[Brief]:

@@ -70,6 +70,17 @@ def read_dates(cells: pd.Series, order: Order | None = None, serials: bool = Fal
     return Dates(pd.Series(days, cells.index, "datetime64[us]"), order if swappable.any() else None, doubtful)
 
 
+def starts_with_date(cell: str) -> bool:
+    """Whether one cell is a date in any spelling, or has one as its first word."""
+    if not re.search(r"\d\d", cell):
+        return False
+    text = re.sub(_TIME, "", cell).strip()
+    for year, month, day, _ in (_parts(text, serials=False), _parts(text.partition(" ")[0], serials=False)):
+        if _FIRST_YEAR <= year <= _LAST_YEAR and 1 <= min(month, day) <= 12 and max(month, day) <= 31:
+            return True
+    return False
+
+
 def _parts(text: str, serials: bool) -> tuple[int, int, int, bool]:
     """Year, month and day, all 0 if it is no date; and whether the month and the day could be the other way round."""
     text = unicodedata.normalize("NFKD", text.lower()).encode("ascii", "ignore").decode()

@@ -45,7 +45,7 @@ def read_activity(frame: pd.DataFrame, report: Report, ids: Mapping[str, str]) -
     if "target" in columns:
         columns["target"] = _targets(columns["target"])
     if "created_at" in columns:
-        columns["created_at"] = read_dates(columns["created_at"], report)
+        columns["created_at"] = read_times(columns["created_at"], report)
     reasons = {
         "person_id": "its person_id is not in the list of people",
         "relation": f"its relation is not one of {', '.join(RELATIONS)}",
@@ -79,7 +79,7 @@ def clean_ids(values: pd.Series) -> pd.Series:
     return values.mask(values.str.fullmatch('=".*"'), values.str[2:-1]).str.removeprefix("'")
 
 
-def read_dates(cells: pd.Series, report: Report) -> pd.Series:
+def read_times(cells: pd.Series, report: Report) -> pd.Series:
     """Times in UTC without a zone. What cannot be read for certain is left blank, and reported."""
     if cells.dtype.kind == "M":
         return cells.dt.tz_convert(None) if cells.dt.tz else cells

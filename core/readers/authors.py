@@ -11,9 +11,10 @@ from core.errors import InputError
 from core.pool import names
 from core.pool.identity import derived_id, grouped
 from core.readers.account import Report
+from core.readers.author_names import Author
 from core.readers.files import MAX_ROWS, within
 from core.readers.grid import Sheet
-from core.readers.works import Author, Work
+from core.readers.works import Work
 
 MOST_AUTHORS = 100  # of one work: past this, being one says little, and co-authors would number millions
 _COMMON_SURNAME = 50  # people: among more, a name that is like another is no sign of anything

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from core.errors import InputError
 from core.pool import NETWORKS, Pool
-from core.readers import authors, facebook, linkedin, twitter, works
+from core.readers import authors, facebook, linkedin, references, twitter, works
 from core.readers.account import Report
 from core.readers.columns import alias, plain
 from core.readers.files import File, in_folder, in_zip
@@ -21,7 +21,7 @@ from core.readers.sheets import CARDS, JSON, TEXT, WORKBOOKS, json_records, json
 from core.readers.stops import named_stop
 from core.readers.table_names import table_named
 
-TABLES = (*TEXT, *WORKBOOKS, *JSON, *CARDS, *works.REFERENCES, ".parquet")
+TABLES = (*TEXT, *WORKBOOKS, *JSON, *CARDS, *references.REFERENCES, ".parquet")
 _PRIVATE = re.compile(
     r"(?i)(^|/)(\w*messages|direct-message[\w-]*|nachrichten|mensajes|mensagens|messaggi|berichten|outbox)(_\d+)?[./]"
 )
@@ -156,15 +156,15 @@ class _Finder:
 
     def _tables(self, file: File) -> list[Sheet]:
         report = Report(str(file.name))
-        if file.suffix in works.REFERENCES:
+        if file.suffix in references.REFERENCES:
             with _unfamiliar(report.name):
-                self.works.append((works.from_references(file, report), report))
+                self.works.append((references.from_references(file, report), report))
             return []
         if file.suffix not in JSON:
             return read_sheets(file)
         records = json_records(file, report)
         with _unfamiliar(report.name):
-            if listed := works.from_openalex(records):
+            if listed := references.from_openalex(records):
                 self.works.append((listed, report))
                 return []
         if not any(map(twitter.is_capture, records.values())):

@@ -6,7 +6,7 @@ import pandas as pd
 
 from core.pool import Pool
 from core.readers.account import Report
-from core.readers.activity import read_dates
+from core.readers.activity import read_times
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Gathered:
             list(dict.fromkeys(self.posts)), columns=["person_id", "kind", "text", "created_at", "url"]
         )
         posts.index += 1
-        posts["created_at"] = read_dates(posts["created_at"], self.report)
+        posts["created_at"] = read_times(posts["created_at"], self.report)
         links = pd.DataFrame(list(dict.fromkeys(self.links)), columns=["person_id", "relation", "target"])
         targets = pd.DataFrame(self.targets.items(), columns=["target", "text"])
         people = pd.DataFrame(list(self.people.values()), list(self.people))

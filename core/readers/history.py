@@ -6,21 +6,18 @@ import numpy as np
 import pandas as pd
 
 from core.errors import InputError
-from core.pool import IDENTIFIERS, Pool, contact, handles, history, names
+from core.pool import Pool, contact, history
 from core.pool.dates import read_dates
 from core.pool.history import ATTENDED, DECLINED, GAVE, KINDS, MISSED, SIGNED_UP, VOLUNTEERED
-from core.pool.identity import grouped
 from core.pool.numbers import read_numbers
 from core.pool.tables import STOP_DETAILS
 from core.readers import history_words as words
 from core.readers.account import Report
-from core.readers.activity import clean_ids
-from core.readers.history_layout import Layout, name_columns, role_of
+from core.readers.history_layout import Layout, role_of
+from core.readers.history_people import NOBODY, whose_rows
 from core.readers.stop_words import spoken
 from core.readers.stops import STOP_ROLES, read_stops
 
-_NOBODY = -1
-_CHECKED = 2000  # rows on which ids are held against names and addresses
 _STOPPING = r"unsub\w*|opt\w* out|spam|complain\w*|deceased|died|do not \w+"
 
 
@@ -31,11 +28,11 @@ def add_history(pool: Pool, frame: pd.DataFrame, report: Report, layout: Layout,
     """
     frame = frame.astype("str")
     report.note(_described(layout))
-    person = _whose(frame, layout, pool.people, ids, report)
+    person = whose_rows(frame, layout, pool.people, ids, report)
     date = _dates(frame[layout.date], layout, report)
     kind = _kinds(frame, layout, report)
     skips = {
-        "it matches nobody on the list, or several people": person == _NOBODY,
+        "it matches nobody on the list, or several people": person == NOBODY,
         f"“{layout.date}” is blank, or is not a date": date.isna().to_numpy(),
         "its status says that it did not happen": kind.isna().to_numpy(),
     }
@@ -75,88 +72,6 @@ def _by_value(cells: pd.Series, read: Callable[[str], str | None]) -> pd.Series:
     codes, values = pd.factorize(cells)
     readings = pd.Categorical(pd.array([read(value) for value in values.tolist()], "str"))
     return pd.Series(readings.take(codes, allow_fill=True), cells.index)
-
-
-# Who
-
-
-def _whose(
-    frame: pd.DataFrame, layout: Layout, people: pd.DataFrame, ids: Mapping[str, str], report: Report
-) -> np.ndarray:
-    """Each row's place among the people, or `_NOBODY`."""
-    naming = name_columns(frame)
-    called = pd.Series("", frame.index, "str")
-    for header in naming:
-        called = (called + " " + frame[header].fillna("")).str.strip()
-    by_id, by_address = [], []
-    for header in layout.who:
-        role = role_of(header)
-        if role in IDENTIFIERS or frame[header].head(_CHECKED).str.contains(r"\w@\w").mean() > 0.5:
-            by_address.append(_by_address(frame[header], role if role in IDENTIFIERS else "email", called, people))
-        elif header not in naming:
-            by_id.append(_by_id(frame[header], people.index, ids))
-    if not (by_id or by_address):
-        report.note("people are recognised by their name alone, where only one person on the list has it")
-        return _by_name(called, people["name"])
-    addressed = _first_found(by_address, len(frame))
-    trusted = [found for found in by_id if _fits(found, addressed, called, people["name"])]
-    if len(trusted) < len(by_id):
-        report.note("its ids belong to other people on the list, so they were not used to recognise anybody")
-    return _first_found([*trusted, addressed], len(frame))
-
-
-def _first_found(attempts: list[np.ndarray], size: int) -> np.ndarray:
-    person = np.full(size, _NOBODY)
-    for found in attempts:
-        person = np.where(person == _NOBODY, found, person)
-    return person
-
-
-def _by_id(cells: pd.Series, everyone: pd.Index, ids: Mapping[str, str]) -> np.ndarray:
-    codes, values = pd.factorize(cells)
-    known = [ids.get(value) or ids.get(value.lower(), "") for value in clean_ids(pd.Series(values)).tolist()]
-    return np.append(everyone.get_indexer(known), _NOBODY)[codes]
-
-
-def _by_address(cells: pd.Series, kind: str, called: pd.Series, people: pd.DataFrame) -> np.ndarray:
-    """An address is somebody's if their name fits too, and nobody else's there does."""
-    addresses = people[kind].reset_index(drop=True).dropna()
-    holders = grouped(zip(addresses.tolist(), addresses.index.tolist(), strict=True))
-    their_names = people["name"].fillna("").tolist()
-
-    def whose(pair: str) -> int:
-        cell, _, name = pair.partition("\0")
-        address = cell.lower().lstrip("'") if kind == "email" else handles.parse(cell, kind)
-        there = holders.get(address, [])
-        fitting = [row for row in there if names.alike(name, their_names[row])]
-        fitting = fitting or [row for row in there if names.same_given_name(name, their_names[row])]
-        return fitting[0] if len(fitting) == 1 else _NOBODY
-
-    codes, pairs = pd.factorize(cells + "\0" + called)
-    return np.array([*map(whose, pairs.tolist()), _NOBODY])[codes]
-
-
-def _by_name(called: pd.Series, listed: pd.Series) -> np.ndarray:
-    holders = grouped((names.spelling(name), row) for row, name in enumerate(listed.fillna("").tolist()) if name)
-    codes, values = pd.factorize(called)
-    found = [holders.get(names.spelling(name), []) for name in values.tolist()]
-    return np.array([rows[0] if len(rows) == 1 else _NOBODY for rows in found], int)[codes]
-
-
-def _fits(found: np.ndarray, addressed: np.ndarray, called: pd.Series, listed: pd.Series) -> bool:
-    """Whether a column of ids mostly agrees with the rows' addresses or names, as another system's would not."""
-    rows = np.flatnonzero(found != _NOBODY)
-    rows = rows[:: len(rows) // _CHECKED + 1]
-    votes = []
-    for row, name, theirs in zip(rows, called.iloc[rows], listed.fillna("").iloc[found[rows]], strict=True):
-        if addressed[row] != _NOBODY:
-            votes.append(addressed[row] == found[row])
-        elif name and theirs:
-            votes.append(names.alike(name, theirs) or names.same_given_name(name, theirs))
-    return 2 * sum(votes) >= len(votes)
-
-
-# What and when
 
 
 def _dates(cells: pd.Series, layout: Layout, report: Report) -> pd.Series:
@@ -235,8 +150,8 @@ def _with_stops(pool: Pool, frame: pd.DataFrame, layout: Layout, person: np.ndar
         picked[header] = [cell.lower() for cell in frame[header].dropna().unique() if words.has(stopping, cell)]
     stops = read_stops(frame[list(roles)], roles, picked)
     rows = person[frame.index.get_indexer(stops.index)]
-    theirs = pool.people[list(STOP_DETAILS)].iloc[rows[rows != _NOBODY]].reset_index()
-    stops = theirs.join(stops[rows != _NOBODY].reset_index(drop=True))
+    theirs = pool.people[list(STOP_DETAILS)].iloc[rows[rows != NOBODY]].reset_index()
+    stops = theirs.join(stops[rows != NOBODY].reset_index(drop=True))
     if stops.empty:
         return pool
     return contact.with_stops(pool, pd.concat([pool.stops, stops]))

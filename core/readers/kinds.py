@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from core.pool import FACTORS
+from core.pool.dates import starts_with_date
 from core.readers.stop_words import spoken
 
-DATE = r"\d{4}-\d\d-\d\d.*|\d\d?[/.-]\d\d?[/.-]\d\d.*|\d\d? [A-Za-z]{3,9} \d{4}"
 _LONGEST_READ = 200  # characters of a cell that are enough to tell its kind
 
 # Why a column stays out.
@@ -86,6 +86,8 @@ _SENSITIVE_ANSWER = (
     r"|mannlich|weiblich|katholisch|evangelisch|monsieur|madame|mme|homme|femme|hombre|mujer|catolic[oa])"
     r"( (or|and|non|british|american|african|caribbean|other|irish)\b.*)?"
 )
+_NUMBER_OR_LINK = re.compile(r"\+?[\d ()./-]{7,}|https?://\S+")
+_CODE = re.compile(r"\S*\d\S*")
 MANY, MOST = 0.3, 0.5  # shares of a column's cells
 
 
@@ -96,14 +98,14 @@ def kind_of(header: str, sample: Counter[str]) -> str:
         return "it has no header"
     if by_header is not None and by_header not in FACTORS:
         return by_header
-    if share(sample, _SENSITIVE_ANSWER, spoken) > MANY:
+    if share(sample, lambda cell: re.fullmatch(_SENSITIVE_ANSWER, spoken(cell))) > MANY:
         return SENSITIVE
-    if share(sample, DATE) > MOST:
+    if share(sample, starts_with_date) > MOST:
         return _RECORD_KEEPING
-    if share(sample, r"\+?[\d ()./-]{7,}|https?://\S+") > MOST:
+    if share(sample, _NUMBER_OR_LINK.fullmatch) > MOST:
         return CONTACT_DETAILS
     all_differ = len(sample) == sample.total() > 2
-    if by_header is None and all_differ and share(sample, r"\S*\d\S*") > MOST:
+    if by_header is None and all_differ and share(sample, _CODE.fullmatch) > MOST:
         return _IDENTIFIER
     return by_header or UNRECOGNISED
 
@@ -114,7 +116,6 @@ def header_kind(header: str) -> str | None:
     return next((kind for pattern, kind in _BY_HEADER.items() if re.search(rf"\b({pattern})\b", words)), None)
 
 
-def share(sample: Counter[str], pattern: str, written: Callable[[str], str] = str) -> float:
-    """The share of cells that, as `written`, are wholly this pattern."""
-    fits = re.compile(pattern).fullmatch
-    return sum(count for cell, count in sample.items() if fits(written(cell[:_LONGEST_READ]))) / max(sample.total(), 1)
+def share(sample: Counter[str], fits: Callable[[str], object]) -> float:
+    """The share of the cells that fit."""
+    return sum(count for cell, count in sample.items() if fits(cell[:_LONGEST_READ])) / max(sample.total(), 1)

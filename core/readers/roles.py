@@ -108,20 +108,23 @@ def _by_cells(header: str, sample: Counter[str], taken: set[str]) -> str | None:
     words = plain(spoken(header))
     if not sample:
         return None
-    if share(sample, EMAIL) > MOST:
+    if _holds_emails(sample):
         return None if "email" in taken or re.search("emergency|owner| by", words) else "email"
     if words in ("username", "screen name") and not taken & {"person_id", "name", "first_name", "email"}:
         return "website"
     if header_kind(header) is not None:
         return None
-    accounts = sum(count for cell, count in sample.items() if cell[0] == "@" or handles.recognise(cell))
-    return "website" if accounts > MANY * sample.total() else None
+    return "website" if share(sample, lambda cell: cell[0] == "@" or handles.recognise(cell)) > MANY else None
+
+
+def _holds_emails(sample: Counter[str]) -> bool:
+    return share(sample, re.compile(EMAIL).fullmatch) > MOST
 
 
 def _kind(header: str, sample: Counter[str]) -> str:
     if not sample:
         return "it is empty"
-    return CONTACT_DETAILS if share(sample, EMAIL) > MOST else kind_of(header, sample)
+    return CONTACT_DETAILS if _holds_emails(sample) else kind_of(header, sample)
 
 
 def _label_columns(frame: pd.DataFrame, roles: Mapping[str, str], open_headers: Collection[str]) -> list[str]:
@@ -131,4 +134,4 @@ def _label_columns(frame: pd.DataFrame, roles: Mapping[str, str], open_headers: 
         stay = all(roles[header] in FACTORS and has_several_tags(frame[header], 0) for header in tagged)
         return [] if stay else tagged
     served = [header for header in open_headers if re.fullmatch(_SERVICE_HEADER, spoken(header))]
-    return [header for header in served if share(_sample(frame[header]), AMOUNT) > MOST]
+    return [header for header in served if share(_sample(frame[header]), re.compile(AMOUNT).fullmatch) > MOST]

@@ -24,12 +24,15 @@ _EARLIER = "an earlier file"
 def columns_of(pool: Pool, choices: Choices) -> Report:
     """The role that each of the list's own columns has now, and why those that do not count stay out."""
     roles, left_out = guess_roles(pool.own, choices.columns)
+    waiting = []
     for header, role in roles.items():
         if header in pool.evidence:
             roles[header] = pool.evidence[header]
             left_out.pop(header, None)
         elif role in FACTORS or left_out.get(header) == UNRECOGNISED:
-            roles[header], left_out[header] = "ignore", GIVES_AWAY if mirrors(pool, [header]) else UNRECOGNISED
+            waiting.append(header)
+    roles |= dict.fromkeys(waiting, "ignore")
+    left_out |= dict.fromkeys(waiting, UNRECOGNISED) | dict.fromkeys(mirrors(pool, waiting), GIVES_AWAY)
     return Report("", roles=roles, left_out=left_out)
 
 

@@ -7,12 +7,12 @@ import pandas as pd
 
 from core.errors import InputError
 from core.pool import COLUMNS, FACTORS, NETWORKS, handles
+from core.pool.dates import starts_with_date
 from core.pool.merging import LISTS
 from core.pool.tags import union
 from core.readers.account import Report
 from core.readers.activity import clean_ids, keywords
 from core.readers.columns import plain
-from core.readers.kinds import DATE
 from core.readers.roles import AMOUNT, EMAIL, VOLUNTEER_TAG, volunteer_tagged
 from core.readers.stops import STOP_ROLES
 
@@ -103,7 +103,8 @@ def _label(cells: pd.Series, header: str, contract: bool, report: Report) -> pd.
     if tagged.any() and "volunteer" not in header.lower():
         return _yes_where(tagged)
     unticked = cells.str.fullmatch(_UNTICKED)
-    yes = tagged | cells.str.fullmatch(rf"{_YES}|{DATE}|-1|{AMOUNT}") & ~unticked
+    dated = cells.isin(list(filter(starts_with_date, cells.unique().tolist())))
+    yes = tagged | dated | cells.str.fullmatch(rf"{_YES}|-1|{AMOUNT}") & ~unticked
     no = cells.str.fullmatch(_NO) | (unticked & contract)
     unclear = ~(yes | no | unticked | cells.str.fullmatch(_NOT_YET))
     report.add("repaired", f"“{header}” is neither yes nor no, and is taken as unknown", cells.index[unclear])

@@ -12,11 +12,13 @@ from scipy.special import digamma
 from core.signals.counts import Counts, binary, row_sums, scale_rows, unit_rows, with_values
 
 _MOST_ROWS, _MOST_TERMS, _LONGEST = 1200, 3000, 600
+_MOST_JUDGED = 20_000  # rows on which the topics that were found must be coherent
 _UPDATES = 3000  # rows times passes
 _TOP_WORDS = 12
+_BLOCK = 100_000  # rows times words times topics that are inferred at once, so that they stay in the processor's cache
 _COUNTS = (3, 5, 8, 12, 18, 24, 32, 40)  # the numbers of topics that are tried
 _NEARLY = 0.9  # of the best total coherence: the fewest topics that reach it are taken
-_FEWEST_TERMS = 100  # with fewer, as on a sheet of set skills, the words are the topics
+_FEWEST_TERMS = 100  # different ones; with fewer, as on a sheet of set skills, the words are the topics
 _FEWEST_WORDS, _LEAST_COHERENCE = 5, 0.15  # for a topic to be shown
 
 
@@ -75,10 +77,11 @@ def fit_topics(counts: Counts, count: int, held_out: float = 0.0, seed: int = 0)
 def clear_topics(counts: Counts) -> Topics:
     """As many topics as are most coherent, less any that are not. No word is in two. Too little text gives none."""
     counts = _vocabulary(counts)
-    if len(counts.terms) < _FEWEST_TERMS or counts.present.sum() < _COUNTS[0]:
+    if counts.terms.nunique() < _FEWEST_TERMS or counts.present.sum() < _COUNTS[0]:
         return Topics.none(counts)
     matrix = counts.matrix.sorted_indices()
-    sample = _capped(matrix[np.random.default_rng(0).permutation(np.flatnonzero(counts.present))[:_MOST_ROWS]])
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(counts.present))
+    sample = _capped(matrix[rows[:_MOST_ROWS]])
     held = sp.csc_array(binary(sample))
     # Counts are judged on the factorisation that LDA starts from, which takes a fiftieth of the time.
     most = min(sample.shape[0], sample.shape[1] // _FEWEST_WORDS)
@@ -90,7 +93,8 @@ def clear_topics(counts: Counts) -> Topics:
 
     model = _lda(sample, count, 0)
     words = _own_words(model.state.get_lambda() - 1 / count, counts.terms)
-    clarity, _ = _coherence(held, words)
+    # In a sample of short texts, some rare words go together by chance. More rows show which.
+    clarity, _ = _coherence(sp.csc_array(binary(matrix[rows[:_MOST_JUDGED]])), words)
     order = [topic for topic in np.argsort(-clarity, kind="stable") if clarity[topic] >= _LEAST_COHERENCE]
     if not order:
         return Topics.none(counts)
@@ -178,15 +182,28 @@ def tilt(shares: np.ndarray, yes: np.ndarray) -> np.ndarray | None:
 
 def infer(matrix: sp.csr_array, beta: np.ndarray, steps: int = 25) -> np.ndarray:
     """LDA's variational E-step with gensim's default prior, for blocks of rows at once where gensim takes one."""
-    blocks = []
-    for start in range(0, matrix.shape[0], 500):
-        words = matrix[start : start + 500].toarray()
-        gamma = np.ones((len(words), len(beta)), np.float32)
-        for _ in range(steps):
-            theta = np.exp(digamma(gamma) - digamma(gamma.max(axis=1, keepdims=True)))
-            gamma = 1 / len(beta) + theta * (words / (theta @ beta + 1e-30) @ beta.T)
-        blocks.append(gamma / gamma.sum(axis=1, keepdims=True) * words.any(axis=1, keepdims=True))
-    return np.vstack(blocks)
+    shares = np.zeros((matrix.shape[0], len(beta)), np.float32)
+    by_word = np.ascontiguousarray(beta.T, np.float32)
+    lengths = np.diff(matrix.indptr)
+    waiting = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+    while len(waiting):
+        # A block's rows are of like length, and are padded to the longest with words that they use 0 times.
+        places = np.arange(lengths[waiting[0]])
+        rows, waiting = np.split(waiting, [1 + _BLOCK // (len(places) * len(beta))])
+        cells = matrix.indptr[rows, None] + places
+        uses = matrix.data.take(cells, mode="clip") * (places < lengths[rows, None])
+        shares[rows] = _e_step(uses, by_word[matrix.indices.take(cells, mode="clip")], steps)
+    return shares
+
+
+def _e_step(uses: np.ndarray, beta: np.ndarray, steps: int) -> np.ndarray:
+    """Rows by topics, from `uses`, which is rows by their words, and `beta`, which is the same by topics."""
+    rows, _, count = beta.shape
+    gamma = np.ones((rows, count), np.float32)
+    for _ in range(steps):
+        theta = np.exp(digamma(gamma) - digamma(gamma.max(axis=1, keepdims=True)))
+        gamma = 1 / count + theta * np.vecmat(uses / (np.matvec(beta, theta) + 1e-30), beta)
+    return gamma / gamma.sum(axis=1, keepdims=True)
 
 
 def _perplexity(rows: sp.csr_array, beta: np.ndarray, random: np.random.Generator) -> float:

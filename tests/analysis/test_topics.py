@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -45,3 +47,11 @@ def test_what_is_off_is_told_truly_after_the_topics_change():
     assert not is_on(ask, much_the_same)
     assert is_on(ask, other) and words_off(ask, other).tolist() == ["weir"]
     assert switched(ask, much_the_same, on=True).topics_off == (("weir",),)
+
+
+def test_rare_words_that_meet_by_chance_in_a_long_list_are_no_topics():
+    random = np.random.default_rng(0)
+    names = ["zq" + "".join(letters) + "k" for letters in itertools.product("bcdfghjlmnpqrtv", repeat=3)]
+    often = 1 / np.arange(10, 10 + len(names))
+    bios = random.choice(names, (20_000, 10), p=often / often.sum())
+    assert not topics_of([" ".join(bio[: random.integers(3, 11)]) for bio in bios]).words

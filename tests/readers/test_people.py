@@ -255,3 +255,9 @@ def test_headers_as_a_database_spells_them(read):
     pool = read("Id,FirstName,LastName,ns_Pack__Volunteer_Status__c,ns_Pack__Skills__c\n7,Ida,Roe,Active,Maps\n").pool
     assert pool.people.loc["7"].dropna().tolist() == ["Ida Roe", "yes"]
     assert list(pool.evidence) == ["ns_Pack__Skills__c"]
+
+
+@pytest.mark.parametrize("day", ["2024-03-05", "05.03.24", "5 Mar 2024", "March 5 2024", "5-Mar-24 9:30", "5/3/24 am"])
+def test_a_date_says_that_someone_volunteered_however_it_is_spelt(read, day):
+    pool = read(f"Name,Email,Last volunteered\nAda Roe,a@x.org,{day}\nBo Lee,b@x.org,0000-00-00\n").pool
+    assert pool.people.loc[pool.people["volunteer"] == "yes", "name"].tolist() == ["Ada Roe"]

@@ -5,10 +5,10 @@ import pytest
 from core.errors import InputError
 from core.pool.doubts import doubtful
 from core.readers import read_pool
+from core.readers.author_names import split_authors
 from core.readers.choices import Choices
 from core.readers.finding import find
 from core.readers.reading import assemble
-from core.readers.works import split_authors
 from core.signals import build_signals
 
 ONE, TWO = "0000-0001-0000-0001", "0000-0002-0000-000X"
