@@ -5,14 +5,37 @@ import pandas as pd
 
 from core.asks.workspace import Workspace
 from core.pool import IDENTIFIERS, Pool
+from core.progress import Progress
 from core.wording import folded
 
 
 def look_up(workspace: Workspace, query: str) -> np.ndarray:
     """For each person of `workspace.pool`, whether their row holds the query, whatever its case and accents."""
     rows = workspace.quick("searchable", workspace.sheet_key, lambda _: _searchable(workspace.pool))
+    return _holding(rows, query)
+
+
+def anyone_called(workspace: Workspace, query: str) -> pd.Index:
+    """The ids of those whose name, email address or id holds the query, as everyone's holds a blank one.
+
+    Unlike `look_up`, it finds those who may not be contacted, and those who have decisions but have left the list.
+    """
+    people = workspace.stored.people
+    decided = pd.Index(sorted({decision.person for decision in workspace.decisions.standing}), dtype="str")
+    departed = decided[people.index.get_indexer(decided) < 0]
+    if not query.strip():
+        return people.index.append(departed)
+
+    def labels(_: Progress) -> pd.Series:
+        return folded(workspace.names(people.index) + "\n" + people.index + "\n" + people["email"].fillna(""))
+
+    listed = people.index[_holding(workspace.quick("called", workspace.sheet_key, labels), query)]
+    return listed.append(departed[_holding(folded(departed.to_series()), query)])
+
+
+def _holding(texts: pd.Series, query: str) -> np.ndarray:
     wanted = folded(pd.Series([query.strip()])).iloc[0]
-    return rows.str.contains(wanted, regex=False).to_numpy()
+    return texts.str.contains(wanted, regex=False).to_numpy()
 
 
 def _searchable(pool: Pool) -> pd.Series:

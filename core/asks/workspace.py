@@ -36,6 +36,7 @@ from core.volunteers.paper import PaperSettings
 from core.volunteers.result import Basis
 
 T = TypeVar("T")
+_QUICK_PEOPLE, _QUICK_POSTS = 10_000, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,13 +106,14 @@ class Workspace:
     def names(self, ids: Sequence[str] | pd.Index) -> pd.Series:
         """What to call each person: their name, or else a handle, email or id."""
 
-        def of_everyone(_: Progress) -> dict[str, str]:
+        def of_everyone(_: Progress) -> pd.Series:
             people = self.stored.people
             fallbacks = (people[column] for column in (*NETWORKS, "email"))
-            return reduce(pd.Series.fillna, fallbacks, people["name"]).dropna().to_dict()
+            return reduce(pd.Series.fillna, fallbacks, people["name"])
 
-        called = self.quick("names", self.sheet_key, of_everyone)
-        return pd.Series([called.get(person, person) for person in list(ids)], ids, "str")
+        ids = pd.Index(ids, dtype="str")
+        called = self.quick("names", self.sheet_key, of_everyone).reindex(ids)
+        return called.mask(called.isna(), ids.array).rename(None)
 
     # Stages
 
@@ -119,6 +121,12 @@ class Workspace:
         """All but history."""
         main = replace(self, aside="")
         return main.slow("signals", (), lambda progress: build_signals(main._contactable, progress))
+
+    @property
+    def is_quick_to_rank(self) -> bool:
+        """Whether the signals are at hand, or would take only a moment to build."""
+        is_short = len(self.stored.people) <= _QUICK_PEOPLE and len(self.stored.posts) <= _QUICK_POSTS
+        return is_short or self.has_kept("signals", ())
 
     def past(self, ask: Ask) -> Past:
         today = self.decisions.now.astimezone().date()
@@ -289,7 +297,14 @@ class Workspace:
         people = self._contactable.people
         if ask.job == Job.VOLUNTEERS:
             return people["volunteer"].notna().to_numpy() & (self.fit(ask).basis == Basis.LABELS)
-        read = partial(experts.Labels.of, people["expertise"], not_experts(self.decisions))
-        labels = self.quick("listed experts", self.labels_key, lambda _: read())
-        column = labels.column(ask.topic)
-        return np.zeros(len(people), bool) if column is None else labels.yes[:, column] | labels.no[:, column]
+        find = partial(_settled_on, ask.topic, people["expertise"], self.decisions)
+        return self.quick("settled", (self.labels_key, ask.topic), lambda _: find())
+
+
+def _settled_on(topic: str, expertise: pd.Series, decisions: Decisions) -> np.ndarray:
+    """For each person, whether their expertise names the topic or they had a thumbs down on it."""
+    key = topic_key(topic)
+    codes, cells = expertise.fillna("").factorize()
+    names_it = np.array([bool(key) and key in map(topic_key, cell.split(";")) for cell in cells.tolist()], bool)
+    denied = [person for name, ids in not_experts(decisions).items() if topic_key(name) == key for person in ids]
+    return names_it[codes] | expertise.index.isin(denied)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from core.pool import contact
 from core.pool.merging import Conflict
-from core.pool.tables import Pool
+from core.pool.tables import Pool, differing
 
 COLUMNS = ("what", "person_id", "name", "column", "before", "after")
 
@@ -29,24 +29,21 @@ def changes(before: Pool, after: Pool, missing: Collection[str], not_applied: It
     both = after.people.index.intersection(before.people.index)
     changed = _differences(before.own, after.own, both)
     # An archive changes a person without touching the user's own columns.
-    others = both.difference(changed["person_id"].unique())
     details = [column for column in after.people if column not in contact.BARRED_IN.values()]
+    other = _differences(before.listed[details], after.listed[details], both)
+    other = other[~other["person_id"].isin(changed["person_id"].unique())]
     parts = {
-        What.NEW: after.people.index.difference(both).to_frame(index=False, name="person_id"),
-        What.CHANGED: pd.concat([changed, _differences(before.listed[details], after.listed[details], others)]),
+        What.NEW: pd.DataFrame({"person_id": after.people.index.difference(both)}),
+        What.CHANGED: pd.concat([changed, other]),
         What.MISSING: pd.DataFrame({"person_id": sorted(missing)}),
         What.HELD_BACK: _newly_held_back(before, after),
         What.NOT_APPLIED: pd.DataFrame(list(not_applied), columns=["person_id", "column", "before", "after"]),
     }
     table = pd.concat([part.astype("str").assign(what=str(what)) for what, part in parts.items()], ignore_index=True)
-    names = after.people["name"].combine_first(before.people["name"])
-    table["name"] = names.reindex(table["person_id"]).array
-    return (
-        table[names.index.get_indexer(table["person_id"]) >= 0]
-        .reindex(columns=COLUMNS)
-        .astype("str")
-        .reset_index(drop=True)
-    )
+    ids = pd.Index(table["person_id"])
+    table["name"] = after.people["name"].reindex(ids).fillna(before.people["name"].reindex(ids)).array
+    is_listed = (after.people.index.get_indexer(ids) >= 0) | (before.people.index.get_indexer(ids) >= 0)
+    return table[is_listed].reindex(columns=COLUMNS).astype("str").reset_index(drop=True)
 
 
 def counts(table: pd.DataFrame) -> dict[str, int]:
@@ -58,9 +55,9 @@ def _differences(old: pd.DataFrame, new: pd.DataFrame, ids: pd.Index) -> pd.Data
     old, new = old.reindex(ids, columns=new.columns).astype("str"), new.reindex(ids)
     parts = [pd.DataFrame(columns=["person_id", "column", "before", "after"], dtype="str")]
     for column in new:
-        differ = (old[column].fillna("") != new[column].fillna("")).to_numpy()
-        cells = {"before": old[column].array[differ], "after": new[column].array[differ]}
-        parts.append(pd.DataFrame({"person_id": ids[differ], "column": column, **cells}))
+        if (differ := differing(old[column], new[column])).any():
+            cells = {"before": old[column].array[differ], "after": new[column].array[differ]}
+            parts.append(pd.DataFrame({"person_id": ids[differ], "column": column, **cells}))
     return pd.concat(parts).sort_values("person_id", kind="stable")
 
 

@@ -8,7 +8,6 @@ import hashlib
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -16,16 +15,16 @@ import numpy as np
 import pandas as pd
 
 from core.pool import names
-from core.pool.tables import IDENTIFIERS
+from core.pool.tables import IDENTIFIERS, differing
 
 Key = tuple[str, str]
+_KEYS = (*IDENTIFIERS, "phone")
 
 # More people than this at one address make it an office's, and it is no use in telling who is who.
-_LARGEST_HOUSEHOLD = 20
+LARGEST_HOUSEHOLD = 20
 # A number is known by its end, since files differ in whether they give the country and a leading zero.
 _PHONE_DIGITS, _FEWEST_PHONE_DIGITS = 9, 7
 _NO_ADDRESS = r"(no|none|no[._-]?e?mail|no[._-]?reply|unknown|n[._-]?a|nobody|dummy|placeholder)@"
-_DESK_ADDRESS = re.compile(r"(info|office|admin|contact|hello|team|mail|enquiries|reception|kontakt|family|home)@")
 _DERIVED_ID = re.compile(r"p[0-9a-f]{12}(-[0-9a-f]{6})*")
 
 
@@ -57,50 +56,58 @@ class Person(NamedTuple):
         return any(address in other.addresses for address in self.addresses)
 
 
-@dataclass(frozen=True)
-class Matching:
-    """Who the people of a new file are.
-
-    Attributes:
-        ids: The id on the list of each of them. No two get the same.
-        other_system: Whether the file's ids are another system's, and so were not used to recognise anybody.
-    """
-
-    ids: dict[str, str]
-    other_system: bool
-
-
 def persons(people: pd.DataFrame, from_sheet: Iterable[bool] | None = None) -> dict[Any, Person]:
     """Each row of a table of people, by its index."""
     addresses: list[tuple[Key, ...]] = [()] * len(people)
     for kind in IDENTIFIERS:
-        values = people[kind].reset_index(drop=True).dropna().str.strip().str.lower()
-        if kind == "email":
-            values = values[~values.str.match(_NO_ADDRESS)]
+        values = _keys(people, kind).reset_index(drop=True).dropna()
         for row, value in zip(values.index.tolist(), values.tolist(), strict=True):
             addresses[row] += ((kind, value),)
     full_names = people["name"].fillna("").tolist()
-    phones = phone_keys(people["phone"]).fillna("").tolist()
+    phones = _keys(people, "phone").fillna("").tolist()
     sources = [True] * len(people) if from_sheet is None else from_sheet
     return dict(zip(people.index.tolist(), map(Person, full_names, addresses, phones, sources), strict=True))
 
 
+def near(people: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
+    """For each of the `people`, whether they could be taken for one of the `others`. It is quick on a long list."""
+    is_near = np.zeros(len(people), bool)
+    for kind in _KEYS:
+        if wanted := _keys(others, kind).dropna().tolist():
+            is_near |= _keys(people, kind).isin(wanted).to_numpy()
+    if _are_keyless(others).any():
+        is_near |= _are_keyless(people)
+    return is_near
+
+
+def _keys(people: pd.DataFrame, kind: str) -> pd.Series:
+    """Each person's address of one kind, or their number, as it is compared. A placeholder is missing."""
+    if people[kind].isna().all():
+        return people[kind]
+    if kind == "phone":
+        return phone_keys(people[kind])
+    addresses = people[kind].str.strip().str.lower()
+    return addresses.mask(addresses.str.match(_NO_ADDRESS)) if kind == "email" else addresses
+
+
+def _are_keyless(people: pd.DataFrame) -> np.ndarray:
+    """For each person, whether there is only a name to know them by."""
+    has_key = np.any([_keys(people, kind).notna() for kind in _KEYS], axis=0)
+    return ~has_key & people.index.str.fullmatch(_DERIVED_ID.pattern)
+
+
 def around(people: pd.DataFrame, ids: Collection[str]) -> pd.DataFrame:
-    """These people and all who could be taken for one of them, found without going through a long list row by row."""
+    """These people and all who are `near` them."""
     is_chosen = people.index.isin(ids)
-    keys = [people[kind].str.strip().str.lower() for kind in IDENTIFIERS] + [phone_keys(people["phone"])]
-    is_near = is_chosen.copy()
-    for values in keys:
-        is_near |= values.isin(values[is_chosen].dropna()).to_numpy()
-    has_no_address = people[list(IDENTIFIERS)].isna().all(axis=1).to_numpy()
-    return people[is_near | (has_no_address & has_no_address[is_chosen].any())]
+    return people[is_chosen | near(people, people[is_chosen])]
 
 
 def unchanged(old: pd.DataFrame, new: pd.DataFrame) -> pd.Index:
     """The ids whose name, addresses and number are the same in two versions of a list."""
     ids = old.index.intersection(new.index)
-    before, after = (people.loc[ids, ["name", "phone", *IDENTIFIERS]].fillna("") for people in (old, new))
-    return ids[(before == after).all(axis=1)]
+    details = ["name", *_KEYS]
+    before, after = old[details].reindex(ids), new[details].reindex(ids)
+    return ids[~np.any([differing(before[column], after[column]) for column in details], axis=0)]
 
 
 def phone_keys(numbers: pd.Series) -> pd.Series:
@@ -136,6 +143,23 @@ def may_be_same(one_id: str, one: Person, other_id: str, other: Person) -> bool:
     return same_name and not (two_ids or two_numbers or one.contradicts(other))
 
 
+def has_only_a_name(person_id: str, person: Person) -> bool:
+    return not person.keys and bool(person.name) and is_derived(person_id)
+
+
+def namesakes(some: Mapping[str, Person], others: Mapping[str, Person]) -> list[tuple[str, str]]:
+    """The pairs of one of `some` and one of `others` who `may_be_same`."""
+    if not (some and others):
+        return []
+    by_name = grouped((names.spelling(person.name), person_id) for person_id, person in others.items() if person.name)
+    return [
+        (one, other)
+        for one, person in some.items()
+        for other in by_name.get(names.spelling(person.name), [])[:LARGEST_HOUSEHOLD]
+        if may_be_same(one, person, other, others[other])
+    ]
+
+
 # The rows of one file
 
 
@@ -148,7 +172,7 @@ def identify(people: pd.DataFrame, cells: pd.Series) -> tuple[pd.Series, list[in
     ids = people["person_id"]
     if ids.notna().all():
         # Somebody who shares no id or address keeps their own, and that is nearly everybody.
-        values = [ids, *(people[kind].str.strip().str.lower() for kind in IDENTIFIERS)]
+        values = [ids, *(_keys(people, kind) for kind in IDENTIFIERS)]
         people = people[np.any([each.notna() & each.duplicated(keep=False) for each in values], axis=0)]
     found, apart = _identify(people, cells, reserved=set(ids.drop(people.index).tolist()))
     return found.reindex(ids.index).fillna(ids), apart
@@ -163,14 +187,14 @@ def _identify(people: pd.DataFrame, cells: pd.Series, reserved: set[str]) -> tup
     for row, person_id in given.items():
         keys[row] = (("id", person_id), *keys[row])
     leaders, apart = _leaders(rows, keys, given)
-    ids = {row: given.get(row) or _made_id(rows[row], keys[row][0]) for row in set(leaders.values())}
+    ids = {row: given.get(row) or made_id(rows[row], keys[row][0]) for row in set(leaders.values())}
     for sharers in grouped((person_id, row) for row, person_id in sorted(ids.items())).values():
         if len(sharers) > 1:
             # The first to have an id of the user's keeps it. Made ids all change, so the order of rows does not count.
             taken = {ids[sharers[0]]}
             for row in sharers[1:] if sharers[0] in given else sharers:
                 ids[row] = next(
-                    free for free in _suffixed(ids[row], rows[row].name) if free not in taken and free not in reserved
+                    free for free in suffixed(ids[row], rows[row].name) if free not in taken and free not in reserved
                 )
                 taken.add(ids[row])
     return pd.Series([ids[leaders[row]] for row in rows], people.index, "str"), apart
@@ -207,7 +231,7 @@ def _leaders(
             continue  # Their addresses settle it, either way.
         distinct = holders[key][:1]
         for row in holders[key][1:]:
-            if not any(join(key[0], other, row) for other in distinct[:_LARGEST_HOUSEHOLD]):
+            if not any(join(key[0], other, row) for other in distinct[:LARGEST_HOUSEHOLD]):
                 distinct.append(row)
         if key[0] != "phone":
             apart.update(distinct[1:])
@@ -220,14 +244,14 @@ def _same_in_one_file(shared: str, one: Person, other: Person) -> bool:
     return names.alike(one.name, other.name) and not (shared == "phone" and one.contradicts(other))
 
 
-def _made_id(person: Person, key: Key) -> str:
+def made_id(person: Person, key: Key) -> str:
     kind, value = key
     if kind == "phone":
         value += "|" + names.spelling(person.name)
     return derived_id(value if kind == "cells" else f"{kind}:{value}")
 
 
-def _suffixed(person_id: str, name: str) -> Iterator[str]:
+def suffixed(person_id: str, name: str) -> Iterator[str]:
     """Ids, in order of choice, for somebody whose own is taken."""
     words = " ".join(sorted(set(re.findall(r"\w+", name.casefold()))))
     return (f"{person_id}-{derived_id(words + '+' * attempt)[1:7]}" for attempt in count())
@@ -239,121 +263,3 @@ def grouped(pairs: Iterable[tuple[Any, Any]]) -> dict[Any, list[Any]]:
     for key, member in pairs:
         groups[key].append(member)
     return groups
-
-
-# A file and the list
-
-
-def match(old: Mapping[str, Person], new: Mapping[str, Person], apart: Collection[str] = ()) -> Matching:
-    """Find the people of a new file among the `old`. The best-founded pairs are taken first.
-
-    The user has said that those who are `apart` are nobody of another name.
-    """
-    ids = {person_id: person_id for person_id, person in new.items() if _is_unchanged(old.get(person_id), person)}
-    if len(ids) == len(new):
-        return Matching(ids, other_system=False)
-    taken = set(ids)
-    holders = grouped((key, old_id) for old_id, person in old.items() if old_id not in taken for key in person.keys)
-    other_system = _is_other_system(old, new)
-    offers = [
-        (*strength, new_id, old_id)
-        for new_id, person in new.items()
-        if new_id not in ids
-        for strength, old_id in _candidates(new_id, person, old, holders, other_system)
-        if old_id not in apart or old[old_id].name == person.name
-    ]
-    for *_, new_id, old_id in sorted(offers):
-        if new_id not in ids and old_id not in taken:
-            ids[new_id] = old_id
-            taken.add(old_id)
-    ids |= _by_name_in_same_list(old, new, ids)
-    for new_id in [new_id for new_id in new if new_id not in ids]:
-        ids[new_id] = new_id
-        if new_id in old:
-            choices = _suffixed(new_id, new[new_id].name)
-            ids[new_id] = next(free for free in choices if free not in old and free not in new)
-    return Matching(ids, other_system)
-
-
-def _by_name_in_same_list(
-    old: Mapping[str, Person], new: Mapping[str, Person], ids: Mapping[str, str]
-) -> dict[str, str]:
-    """A file of names alone is the same list again if most of its rows are unchanged. There, a name says who is who."""
-    arriving = [person_id for person_id, person in new.items() if has_only_a_name(person_id, person)]
-    unplaced = [person_id for person_id in arriving if person_id not in ids]
-    if not 0 < 2 * len(unplaced) <= len(arriving):
-        return {}
-    taken = set(ids.values())
-    absent = [person_id for person_id in old if person_id not in taken and has_only_a_name(person_id, old[person_id])]
-    earlier = grouped((names.spelling(old[person_id].name), person_id) for person_id in absent)
-    later = grouped((names.spelling(new[person_id].name), person_id) for person_id in unplaced)
-    return {later[name][0]: earlier[name][0] for name in later if len(later[name]) == len(earlier.get(name, ())) == 1}
-
-
-def has_only_a_name(person_id: str, person: Person) -> bool:
-    return not person.keys and bool(person.name) and is_derived(person_id)
-
-
-def _is_unchanged(old: Person | None, new: Person) -> bool:
-    return old is not None and (not new.from_sheet or (old.name == new.name and old.addresses == new.addresses))
-
-
-def _is_other_system(old: Mapping[str, Person], new: Mapping[str, Person]) -> bool:
-    """Whether the ids that both have mostly belong to different people, as when two systems both count from 1."""
-    agree = differ = 0
-    for person_id in new.keys() & old.keys():
-        one, other = old[person_id], new[person_id]
-        if is_derived(person_id):
-            continue
-        if one.shares_address(other):
-            agree += 1
-        elif one.name and other.name:
-            agree += names.alike(one.name, other.name)
-            differ += not (names.alike(one.name, other.name) or names.same_given_name(one.name, other.name))
-        else:
-            differ += one.contradicts(other)
-    return differ > max(agree, 1)
-
-
-def _candidates(
-    new_id: str, new: Person, old: Mapping[str, Person], holders: Mapping[Key, Collection[str]], other_system: bool
-) -> Iterator[tuple[tuple[int, int], str]]:
-    """Who somebody may be, each with how weak the grounds are."""
-    if new_id in old:
-        # An id that was made from an address says no more than the address does.
-        is_made = bool(new.keys) and new_id == _made_id(new, new.keys[0])
-        if is_same(old[new_id], new):
-            yield (0, 0), new_id
-        elif not (other_system or (is_made and old[new_id].shares_address(new))) and _fits_id(old[new_id], new):
-            yield (3, 0), new_id
-        moved = next(_suffixed(new_id, new.name))
-        if moved in old and names.alike(old[moved].name, new.name):
-            yield (1, 0), moved
-    for key in new.keys:
-        sharers = holders.get(key, ())
-        for old_id in sharers if len(sharers) <= _LARGEST_HOUSEHOLD else ():
-            other = old[old_id]
-            if is_same(other, new):
-                yield (2, names.distance(other.name, new.name)), old_id
-            elif key[0] != "phone" and not _DESK_ADDRESS.match(key[1]) and names.same_given_name(other.name, new.name):
-                yield (4, 0), old_id
-
-
-def _fits_id(old: Person, new: Person) -> bool:
-    """Whether somebody can be the person who had their id, with a new surname or address."""
-    if names.alike(old.name, new.name) or names.same_given_name(old.name, new.name) or old.shares_address(new):
-        return True
-    return names.share_a_word(old.name, new.name) and not old.contradicts(new)
-
-
-def namesakes(some: Mapping[str, Person], others: Mapping[str, Person]) -> list[tuple[str, str]]:
-    """The pairs of one of `some` and one of `others` who `may_be_same`."""
-    if not (some and others):
-        return []
-    by_name = grouped((names.spelling(person.name), person_id) for person_id, person in others.items() if person.name)
-    return [
-        (one, other)
-        for one, person in some.items()
-        for other in by_name.get(names.spelling(person.name), [])[:_LARGEST_HOUSEHOLD]
-        if may_be_same(one, person, other, others[other])
-    ]

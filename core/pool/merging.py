@@ -8,7 +8,8 @@ import pandas as pd
 
 from core.pool import contact, history, identity
 from core.pool.collected import precedence
-from core.pool.tables import Pool
+from core.pool.matching import match
+from core.pool.tables import Pool, differing
 from core.pool.tags import added_up, holds_items
 
 LISTS = ("expertise", "profile_sections")
@@ -50,9 +51,10 @@ def merge(old: Pool, new: Pool, overwrite: Collection[str] | None = None, apart:
     # Somebody who opted out and was then removed is still looked for, and comes back under their old id.
     known = identity.persons(contact.departed(old)) | identity.persons(old.listed, old.own.notna().any(axis=1).tolist())
     arriving = identity.persons(new.listed, [is_sheet] * len(new.people))
-    matching = identity.match(known, arriving, apart)
+    matching = match(known, arriving, apart)
     ids = matching.ids
-    people, own = new.listed.rename(index=ids), new.own.rename(index=ids)
+    placed = pd.Index([ids[person_id] for person_id in arriving], dtype="str", name="person_id")
+    people, own = new.listed.set_axis(placed), new.own.set_axis(placed)
     both = people.index.intersection(old.people.index)
     if matching.other_system:
         for column in own.columns.intersection(old.own.columns):
@@ -79,11 +81,11 @@ def merge(old: Pool, new: Pool, overwrite: Collection[str] | None = None, apart:
         {**old.giveaways, **new.giveaways},
         _accounts(old.accounts, new.accounts, ids),
         _stops(old.stops, new.stops, ids, known, arriving),
-        history.added(old.history, new.history.assign(person_id=new.history["person_id"].cat.rename_categories(ids))),
+        history.added(old.history, _renamed(new.history, ids)),
     )
     disputed = pd.DataFrame(conflicts + own_conflicts, columns=["person_id", "column", "kept", "other"])
     return Merged(
-        contact.honoured(pool), ids, len(both), disputed, matching.other_system, _unapplied(own.loc[both], cells)
+        contact.honoured(pool), ids, len(both), disputed, matching.other_system, _unapplied(own.reindex(both), cells)
     )
 
 
@@ -137,13 +139,11 @@ def _cleared(table: pd.DataFrame, ids: pd.Index, columns: Collection[str]) -> pd
 
 def _unapplied(offered: pd.DataFrame, kept: pd.DataFrame) -> list[Conflict]:
     found: list[Conflict] = []
-    kept = kept.loc[offered.index, offered.columns]
+    kept = kept.reindex(offered.index)
     for column in offered:
-        if kept[column].equals(offered[column]):
-            continue
-        ours, theirs = kept[column].fillna(""), offered[column].fillna("")
-        differ = ours != theirs
-        cells = zip(offered.index[differ].tolist(), ours[differ].tolist(), theirs[differ].tolist(), strict=True)
+        differ = differing(kept[column], offered[column])
+        ours, theirs = kept[column][differ].fillna(""), offered[column][differ].fillna("")
+        cells = zip(ours.index.tolist(), ours.tolist(), theirs.tolist(), strict=True)
         found += [(person, column, one, other) for person, one, other in cells]
     return found
 
@@ -161,7 +161,7 @@ def _stops(
     arriving: Mapping[str, identity.Person],
 ) -> pd.DataFrame:
     """The stops of both. Somebody who may be a barred person of the other file is held back with them."""
-    stops = pd.concat([old, new.assign(person_id=new["person_id"].map(ids).astype("str"))], ignore_index=True)
+    stops = pd.concat([old, new.assign(person_id=new["person_id"].map(ids.get).astype("str"))], ignore_index=True)
     if stops.empty:
         return stops
     in_file = {ids[person_id]: person for person_id, person in arriving.items()}
@@ -173,11 +173,15 @@ def _stops(
     return pd.concat([stops, contact.inherited(stops, pairs)])
 
 
+def _renamed(table: pd.DataFrame, ids: dict[str, str]) -> pd.DataFrame:
+    return table if table.empty else table.assign(person_id=table["person_id"].cat.rename_categories(ids))
+
+
 def _append(old: pd.DataFrame, new: pd.DataFrame, ids: dict[str, str], same: list[str]) -> pd.DataFrame:
     """`old`, then the rows of `new` that it lacks or that take precedence. Only people in both are compared."""
     if new.empty:
         return old
-    new = new.assign(person_id=new["person_id"].cat.rename_categories(ids))
+    new = _renamed(new, ids)
     if old.empty:
         return new
     for column in old.select_dtypes("category"):
@@ -205,6 +209,8 @@ def _targets(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
 
 def _accounts(old: pd.DataFrame, new: pd.DataFrame, ids: dict[str, str]) -> pd.DataFrame:
     """The latest of each account. Within one day an opt-out stands, and then the old row."""
-    rows = pd.concat([new.assign(person_id=new["person_id"].cat.rename_categories(ids)), old], ignore_index=True)
+    if new.empty:
+        return old
+    rows = pd.concat([_renamed(new, ids), old], ignore_index=True)
     rows = rows.assign(refused=rows["status"] == "opted out").sort_values(["date", "refused"], na_position="first")
     return rows.drop_duplicates(["person_id", "network"], keep="last").sort_values(["person_id", "network"])

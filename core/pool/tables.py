@@ -192,6 +192,13 @@ class Pool:
         return replace(self, people=self.people.assign(**labels).astype("str"))
 
 
+def differing(one: pd.Series, other: pd.Series) -> np.ndarray:
+    """For each row of two columns of text in the same order, whether they differ. A blank is a missing value."""
+    if one.array.equals(other.array):
+        return np.zeros(len(one), bool)
+    return np.asarray(one.fillna("").array != other.fillna("").array)
+
+
 def _holds(cells: Sequence[str], column: str, value: str) -> bool:
     if column == "email":
         return any(value in cell.lower() for cell in cells)
@@ -224,10 +231,7 @@ def _typed(table: pd.DataFrame | None, name: str, ids: pd.Index) -> pd.DataFrame
             columns[column] = pd.Series(table.get(column), table.index, "str")
     typed = pd.DataFrame(columns, copy=False)
     if "person_id" in typed:
-        # The codes of this column are row numbers in `people`.
-        named = typed["person_id"].array
-        codes = ids.get_indexer(named.categories)[named.codes] if len(typed) else []
-        typed["person_id"] = pd.Categorical.from_codes(codes, ids, validate=False)
+        typed["person_id"] = _row_numbers(typed["person_id"].array, ids)
         if typed["person_id"].hasnans:
             typed = typed.dropna(subset="person_id", ignore_index=True)
     if name == "history":  # a word that only an erased person's rows had must not stay behind
@@ -235,12 +239,24 @@ def _typed(table: pd.DataFrame | None, name: str, ids: pd.Index) -> pd.DataFrame
     return typed
 
 
+def _row_numbers(people: pd.Categorical, ids: pd.Index) -> pd.Categorical:
+    """The same people, with codes that are row numbers in `ids`. Anybody else is missing.
+
+    `from_codes` makes the codes wide enough for any row, which `set_categories` does not do where there were none.
+    """
+    codes = people.codes
+    if len(codes) and not people.categories.equals(ids):
+        codes = ids.get_indexer(people.categories)[codes]
+    return pd.Categorical.from_codes(codes, ids, validate=False)
+
+
 def _category(table: pd.DataFrame, column: str) -> pd.Series:
-    if column not in table:
+    if column not in table or (column == "person_id" and table.empty):
         blank = pd.Categorical.from_codes(np.zeros(len(table), np.int8), pd.Index([""], dtype="str"), validate=False)
         return pd.Series(blank, table.index, copy=False)
     values = table[column].astype("category")
-    values = values.cat.rename_categories(values.cat.categories.astype("str"))
+    if values.cat.categories.dtype != "str":
+        values = values.cat.rename_categories(values.cat.categories.astype("str"))
     if values.hasnans:
         values = values.cat.set_categories(values.cat.categories.union([""])).fillna("")
     return values

@@ -143,7 +143,7 @@ class Pending:
         """The outcome's people, less those who were erased from the project."""
 
         def work() -> Pool:
-            erased = self.project.people.erased_among(outcome.pool) if self.project else []
+            erased = self.project.people.erased_among(outcome.pool) if self.project else set()
             return outcome.pool.without(erased)
 
         return self._latest("kept", outcome.pool, work)

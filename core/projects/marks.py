@@ -18,6 +18,15 @@ def erased(db: sqlite3.Connection) -> set[str]:
     return {mark for (mark,) in db.execute("SELECT mark FROM erased")}
 
 
+def note_erased(db: sqlite3.Connection, marks: Iterable[str]) -> None:
+    db.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(mark,) for mark in marks])
+
+
+def of(db: sqlite3.Connection, person: str) -> set[str]:
+    """The marks that are kept with somebody's decisions."""
+    return {mark for (mark,) in db.execute("SELECT mark FROM marks WHERE person_id = ?", [person])}
+
+
 def note(db: sqlite3.Connection, people: pd.DataFrame, ids: Iterable[str]) -> None:
     """Remember how to recognise these people."""
     mark = marker(db)

@@ -58,12 +58,11 @@ class PeopleStore:
             mark, erased = marks.marker(db), marks.erased(db)
         return lambda address: bool(erased) and mark("address", address.strip().lstrip("@").lower()) in erased
 
-    def erased_among(self, pool: Pool) -> pd.Index:
+    def erased_among(self, pool: Pool) -> set[str]:
         """The people of `pool` whom `save` would leave out, because they were erased from this project."""
         with records.transaction(self._folder) as db:
             old, erased, mark = self.read(db).people, marks.erased(db), marks.marker(db)
-        kept = erasure.without_erased(Pool.of(pool.people), old, erased, mark, searched=True) if erased else pool
-        return pool.people.index.difference(kept.people.index)
+        return erasure.erased_among(pool.people, old, erased, mark) if erased else set()
 
     def read(self, db: sqlite3.Connection) -> Pool:
         """The same object until the pool is saved again. Only tables that have changed are read from the disk."""
@@ -81,12 +80,18 @@ class PeopleStore:
 
         return self._latest("pool", (files, facts["choices"]), load)
 
-    def write(self, db: sqlite3.Connection, pool: Pool, erasing: bool = False) -> None:
+    def write(self, db: sqlite3.Connection, pool: Pool) -> None:
+        """Save the pool without whoever has been erased."""
+        if erased := marks.erased(db):
+            old, mark = self.read(db), marks.marker(db)
+            gone = erasure.erased_among(pool.people, old.people, erased, mark)
+            searched = all(getattr(pool, name).equals(getattr(old, name)) for name in tables.BULK)
+            pool = erasure.without_erased(pool, gone, erased, mark, searched)
+        self.write_as_it_is(db, pool)
+
+    def write_as_it_is(self, db: sqlite3.Connection, pool: Pool) -> None:
         """Tables that have not changed are not written again."""
         old = self.read(db)
-        if erased := marks.erased(db):
-            searched = not erasing and all(getattr(pool, name).equals(getattr(old, name)) for name in tables.BULK)
-            pool = erasure.without_erased(pool, old.people, erased, marks.marker(db), searched)
         files = tables.write_changed(self._folder, pool, old, records.values(db, "facts")["tables"])
         for name, frame in pool.tables().items():
             self._latest.hold(name, files[name], frame)

@@ -16,6 +16,7 @@ from core.asks import Condition
 from core.asks.conditions import Test
 from core.asks.values import Values
 from core.pool import Pool, contact, identity
+from core.pool.matching import match
 from core.projects import asks, collecting, erasure, home, marks, records, settings, steps
 from core.projects.erasure import ERASED, Traces
 from core.projects.project import Project
@@ -67,35 +68,47 @@ def _erase(db: sqlite3.Connection, project: Project, person: str) -> None:
     earlier = {step.id: step.sheet(project.folder) for step in steps.read(db)}
     appearances = _appearances({"now": pool} | earlier, person)
     merged = {other for keeper, other in settings.read(db).same if keeper == person}
-    found = [Traces.of(version, person, mark) for version in appearances.values()]
-    found += [Traces.of(version, other, mark) for version in earlier.values() for other in merged]
-    traces = reduce(or_, found, Traces())
-    kept = traces.marks or {mark("id", person)}
-    db.executemany("INSERT OR IGNORE INTO erased VALUES (?)", [(one,) for one in kept])
-    db.execute("INSERT OR IGNORE INTO erased SELECT mark FROM marks WHERE person_id = ?", [person])
+    places = [(version, person) for version in appearances.values()]
+    places += [(version, other) for version in earlier.values() for other in merged]
+    staying = pool.people[~pool.people.index.isin([person, *merged])]
+    traces = reduce(or_, (Traces.of(*place, staying, mark) for place in places), Traces())
+    rows = pd.concat([pool.people[:0], *(erasure.row_of(*place) for place in places)])
+
+    # Somebody who left the list long ago is known only by the marks that were kept with their decisions.
+    only_marked = marks.of(db, person) - traces.marks
+    marks.note_erased(db, (traces.marks or {mark("id", person)}) | only_marked)
     erased = marks.erased(db)
-    _blank_conditions(db, pool, person)
-    _blank_records(db, traces.blank)
-    records.put(db, "facts", erasure=secrets.token_hex(8))
-    project.people.write(db, erasure.without_traces(pool, [person], traces), erasing=True)
-    duplicates = {person, *pool.people.index.difference(project.people.read(db).people.index)}
-    for gone in duplicates:
-        db.execute("DELETE FROM decisions WHERE person_id = ?", [gone])
-        db.execute("DELETE FROM marks WHERE person_id = ?", [gone])
-    duplicates |= merged
-    records.put(db, "settings", **_without(records.values(db, "settings"), duplicates, traces))
+    gone = {person} | erasure.duplicates(pool.people, None if only_marked else rows, erased, mark)
+    cleared = erasure.without_traces(pool, gone, traces)
+    if only_marked:
+        cleared = erasure.without_erased(cleared, (), erased, mark, searched=False)
+
+    _forget_records(db, pool, person, gone, traces)
+    project.people.write_as_it_is(db, cleared)
+    gone |= merged
+    records.put(db, "settings", **_without(records.values(db, "settings"), gone, traces))
 
     def from_version(step: steps.Step, version: Pool) -> Pool:
-        theirs = duplicates if step.id in appearances else duplicates - {person}
-        return erasure.without_traces(version, erasure.duplicates(version.people, theirs, traces, mark), traces)
+        theirs = gone if step.id in appearances else gone - {person}
+        theirs = theirs | erasure.duplicates(version.people, rows, traces.marks, mark)
+        return erasure.without_traces(version, theirs, traces)
 
     def from_changes(table: pd.DataFrame) -> pd.DataFrame:
-        table = table[~table["person_id"].isin(duplicates)]
+        table = table[~table["person_id"].isin(gone)]
         table = table.assign(before=traces.blanked(table["before"]), after=traces.blanked(table["after"]))
         return erasure.without_erased_addresses(table, erased, mark)
 
     steps.rewrite(db, project.folder, from_version, from_changes)
-    steps.write(db, [_step_without(step, duplicates, traces) for step in steps.read(db)])
+    steps.write(db, [_step_without(step, gone, traces) for step in steps.read(db)])
+
+
+def _forget_records(db: sqlite3.Connection, pool: Pool, person: str, gone: set[str], traces: Traces) -> None:
+    """Delete the decisions on those who are gone, blank the person in notes and asks, and void the cache."""
+    for table in ("decisions", "marks"):
+        db.executemany(f"DELETE FROM {table} WHERE person_id = ?", [(one,) for one in gone])
+    _blank_conditions(db, pool, person)
+    _blank_records(db, traces.blank)
+    records.put(db, "facts", erasure=secrets.token_hex(8))
 
 
 def _step_without(step: steps.Step, ids: set[str], traces: Traces) -> steps.Step:
@@ -113,9 +126,8 @@ def _appearances(versions: dict[str, Pool], person: str) -> dict[str, Pool]:
     """The versions, from the newest back, in which this id is this person's. It may once have been a stranger's."""
     found, later = {}, None
     for name, pool in versions.items():
-        rows = pd.concat([pool.people[pool.people.index == person], contact.departed(pool)])
-        here = identity.persons(rows[rows.index == person])
-        if here and (later is None or identity.match(here, later).ids[person] == person):
+        here = identity.persons(erasure.row_of(pool, person))
+        if here and (later is None or match(here, later).ids[person] == person):
             found[name], later = pool, here
     return found
 

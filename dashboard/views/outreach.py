@@ -7,17 +7,20 @@ import streamlit as st
 
 from core.asks import Ask, Status, Workspace, exports, outreach
 from core.asks.decisions import STATUSES
+from core.asks.lookup import anyone_called
 from core.asks.message import profiles
 from core.asks.team import mail_merge
 from core.cache import digest
 from core.ranking.export import to_csv, to_xlsx
 from dashboard.frame import state
 from dashboard.frame.text import plain
-from dashboard.frame.widgets import setting, title
+from dashboard.frame.widgets import people, setting, title
 from dashboard.outreach import decisions, message, person, progress, rates, team
 
 NOTE_ONLY = "note only"
 MOST_WAIT_DAYS = 3650
+LONGEST_MENU = 2_000
+LOOKUP_HINT = "Type a name or an email address"
 
 
 def people_table(workspace: Workspace, standings: pd.DataFrame) -> pd.DataFrame:
@@ -30,7 +33,7 @@ def people_table(workspace: Workspace, standings: pd.DataFrame) -> pd.DataFrame:
     ]
     status = standings["outreach_status"].fillna(NOTE_ONLY).str.capitalize()
     columns = {
-        "Name": names.where(ids.isin(pool.people.index), names + " (no longer on the list)"),
+        "Name": names.where(pool.people.index.get_indexer(ids) >= 0, names + " (no longer on the list)"),
         "Ask": standings["outreach_ask"],
         "Status": status,
         "Follow up": standings["due"].map({True: "Due", False: None}),
@@ -97,8 +100,20 @@ def show_downloads(workspace: Workspace, asks: list[Ask]) -> None:
             st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
 
 
+def show_progress(workspace: Workspace, ask: Ask) -> None:
+    """A long list that has changed is not ranked again until the user asks who is next."""
+    place = st.empty()
+    if not workspace.is_quick_to_rank:
+        with place.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{outreach.Tally.of(ask, workspace.decisions)}.**", width="content")
+            if ask.closed or not st.button("Show whom to try next", type="tertiary", icon=":material/leaderboard:"):
+                return
+    with place.container(), st.spinner("Ranking…", show_time=True):
+        progress.show(workspace, ask)
+
+
 def show_ask(workspace: Workspace, ask: Ask) -> None:
-    progress.show(workspace, ask)
+    show_progress(workspace, ask)
     table = people_table(workspace, outreach.standings(workspace, [ask])).drop(columns="Ask")
     if table.empty:
         st.info(
@@ -132,22 +147,38 @@ def show_all_asks(workspace: Workspace) -> None:
     show_downloads(workspace, asks)
 
 
-def show_lookup(workspace: Workspace, ask: Ask) -> None:
-    listed = workspace.everyone.people.index
-    names = workspace.names(listed.union([decision.person for decision in workspace.decisions.standing])).to_dict()
-    if not names:
-        return
-    emails = workspace.everyone.people["email"].dropna().to_dict()
-    st.subheader("Look up one person", anchor=False)
-    who = st.selectbox(
+def pick_person(workspace: Workspace) -> str | None:
+    """A long list is searched first, since a menu of all of it would slow every click on the page."""
+    project_id = state.project().id
+    ids, hint = anyone_called(workspace, ""), LOOKUP_HINT
+    if is_long := len(ids) > LONGEST_MENU:
+        query = st.text_input("Search the list", placeholder=hint, icon=":material/search:", key=f"find-{project_id}")
+        if not query.strip():
+            return None
+        found = anyone_called(workspace, query)
+        if found.empty:
+            st.caption("Nobody on the list matches that.")
+            return None
+        ids = found[:LONGEST_MENU]
+        hint = f"Choose among {'the first ' if len(ids) < len(found) else ''}{people(len(ids))}"
+    names = workspace.names(ids).to_dict()
+    emails = workspace.stored.people["email"].reindex(ids).dropna().to_dict()
+    return st.selectbox(
         "Record an answer or an opt-out, see their history, give them their data, or erase them",
         names,
-        index=None,
+        index=0 if is_long and len(ids) == 1 else None,
         format_func=lambda each: message.with_id(names[each], each, emails.get(each)),
-        placeholder="Type a name or an email address",
-        key=f"lookup-{state.project().id}",
+        placeholder=hint,
+        key=f"lookup-{project_id}-{query}" if is_long else f"lookup-{project_id}",
     )
-    if who:
+
+
+def show_lookup(workspace: Workspace, ask: Ask) -> None:
+    listed = workspace.stored.people.index
+    if listed.empty and not workspace.decisions.standing:
+        return
+    st.subheader("Look up one person", anchor=False)
+    if who := pick_person(workspace):
         with st.container(border=True):
             if who in listed:
                 ranks = pd.Series(float("nan"), [who], name="looked up")

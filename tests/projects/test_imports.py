@@ -252,6 +252,24 @@ def test_an_erasure_reaches_every_version_and_no_undo_brings_them_back(home_fold
     assert project.people.current().own["Notes"].tolist() == ["Ring [erased] on [erased]"]
 
 
+def test_an_erasure_spares_whoever_has_since_come_to_have_their_address_or_name():
+    header = "ID,Name,Email,Notes\n"
+    project = add(None, header + "1,Ida Roe,chair@example.org,\n2,Jo Fry,jo@example.org,\n")
+    later = "2,Jo Fry,chair@example.org,\n3,Ida Roe,other@example.org,\n"
+    add(project, header + "1,Ida Roe,ida@example.org,\n" + later)
+    rights.erase(project, "1")
+    add(project, header + later)
+    kept = project.people.current().own[["Name", "Email"]].to_numpy().tolist()
+    assert kept == [["Jo Fry", "chair@example.org"], ["Ida Roe", "other@example.org"]]
+
+
+def test_a_duplicate_row_does_not_keep_an_erased_name_in_others_cells():
+    rows = "1,Ida Roe,ida@example.org,\n2,Ida Roe,ida@example.org,\n3,Jo Fry,,Ask Ida\u00a0Roe\n"
+    project = add(None, "ID,Name,Email,Notes\n" + rows)
+    rights.erase(project, "1")
+    assert project.people.current().own["Notes"].tolist() == ["Ask [erased]"]
+
+
 def test_a_project_file_carries_stops_but_no_versions(ours):
     copy = portable.upload(io.BytesIO(portable.download(ours)))
     assert copy.people.current().stops.equals(ours.people.current().stops) and upkeep.undoable(copy) == []

@@ -102,7 +102,7 @@ def test_a_collector_can_ask_who_is_erased(project, club):
 
 
 def test_the_preview_leaves_out_whom_the_save_does(project, club):
-    assert project.people.erased_among(club).empty
+    assert not project.people.erased_among(club)
     rights.erase(project, "b")
     assert list(project.people.erased_among(club)) == ["b"]
     assert project.people.save(club) == 1
