@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.common import Columns, load, say, write
+from cli.loading import load
+from cli.options import Columns
+from cli.output import say, write
 from core.collectors.accounts import COLLECTED, MOST_DEPTH, Depth
 from core.errors import InputError
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.common import say
+from cli.output import say
 from core.errors import InputError
 
 if TYPE_CHECKING:

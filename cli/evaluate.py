@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.common import Columns, HistoryParts, Method, OtherColumns, PoolPath, analyse, check_output, say, share, write
+from cli.loading import analyse
+from cli.options import Columns, HistoryParts, Method, OtherColumns, PoolPath, share
+from cli.output import check_output, say, write
 from cli.volunteers import (
     AsOf,
     Days,
@@ -135,7 +137,9 @@ def _write(
         say(answer.sentence(top))
     say(answer.verdict())
     if out.suffix.lower() == ".html":
-        about = path.resolve().name + ", by the paper's method" * (method == Method.PAPER)
+        about = path.resolve().name
+        if method == Method.PAPER:
+            about += ", by the paper's method"
         return write(out, report(answer, top, about, more, studies))
     figures["verdict"] = answer.verdict()
     for name, findings in (("findings", [*answer.findings(top), *more]), ("studies", studies)):

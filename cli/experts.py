@@ -6,21 +6,10 @@ from typing import Annotated
 
 import typer
 
-from cli.common import (
-    Columns,
-    IncludeKnown,
-    IncludeOrganisations,
-    Method,
-    OtherColumns,
-    Out,
-    PoolPath,
-    analyse,
-    check_output,
-    say,
-    share,
-    write_list,
-)
 from cli.eligibility import By, ByOption, Distance, NearPlace, Where, narrowed, reaching
+from cli.loading import analyse
+from cli.options import Columns, IncludeKnown, IncludeOrganisations, Method, OtherColumns, Out, PoolPath, share
+from cli.output import check_output, say, write_list
 
 
 def experts(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from cli.common import check_output, say, write
+from cli.output import check_output, say, write
 from core.errors import InputError
 
 

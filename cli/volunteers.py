@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cli.common import (
+from cli.eligibility import By, ByOption, Distance, NearPlace, Where, narrowed, reaching
+from cli.loading import analyse
+from cli.options import (
     Columns,
     HistoryParts,
     IncludeKnown,
@@ -17,13 +19,9 @@ from cli.common import (
     OtherColumns,
     Out,
     PoolPath,
-    analyse,
-    check_output,
-    say,
     share,
-    write_list,
 )
-from cli.eligibility import By, ByOption, Distance, NearPlace, Where, narrowed, reaching
+from cli.output import check_output, say, write_list
 from core.errors import InputError
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""From the named features behind a score to a sentence, and to quotations."""
+"""From the named features behind a score to a sentence."""
 
 import re
 import textwrap
@@ -12,9 +12,10 @@ from numpy.typing import ArrayLike
 
 from core.pool import Pool
 from core.pool.identity import grouped
-from core.signals import SOURCES, Signals
-from core.signals.build import OWN_COLUMNS
+from core.pool.tags import SEPARATOR
+from core.signals import SOURCES
 from core.signals.search import Match
+from core.signals.sources import OWN_COLUMNS
 from core.signals.tokens import lemmas_of
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ _OWN_WORDS = ("posts", "bio", "hashtags", "answers")
 _CLAUSES, _TERMS, _PHRASES = 3, 3, 2
 # Shares of the strongest clause: for any other, for someone's own words, and for a fact of their history.
 _WORTH_SAYING, _WORTH_QUOTING, _FACT_WORTH_SAYING = 0.12, 0.06, 0.02
-_QUOTE_LENGTH, _EXCERPT_LENGTH = 320, 80
+_EXCERPT_LENGTH = 80
 _Feature = tuple[float, str, str]  # amount, term and label
 _Clauses = dict[tuple[str, str], list[_Feature]]  # by source and subject
 
@@ -132,63 +133,17 @@ def _clauses(clauses: _Clauses, pool: Pool, row: int) -> list[str]:
 
 def _excerpt(cell: str, terms: list[str]) -> str:
     """The items or sentences of one of the user's cells that hold these terms."""
-    pieces = [piece.strip(' "') for piece in re.split(r"[;,|\n]|:::|[.!?](?:\s|$)", cell)]
+    pieces = [piece.strip(' "') for piece in re.split(rf"{SEPARATOR}|[.!?](?:\s|$)", cell)]
     text = ", ".join(piece for piece in pieces if not set(terms).isdisjoint(lemmas_of(piece))) or cell.strip()
     return textwrap.shorten(text, _EXCERPT_LENGTH, placeholder="…")
 
 
-def quotations(pool: Pool, signals: Signals, named: pd.DataFrame, row: int, count: int = 3) -> pd.DataFrame:
-    """Passages of the person's own posts that hold the words, tags or passages that their `why` names."""
-    theirs = (signals.author == row) & signals.original
-    own = np.flatnonzero(theirs)
-    span = slice(own[0], own[-1] + 1) if len(own) else slice(0)
-    # Column by column and by mask: by position, Arrow would first join all posts into one array.
-    posts = pd.DataFrame(
-        {name: pool.posts[name].array[span][theirs[span]] for name in ("network", "kind", "text", "created_at")}
-    )
-    texts = posts["text"].fillna("")
-    strength = np.zeros(len(posts))
-    lemmas, spelt = set(), []
-    for source, term, amount in _named_in_why(named[named["row"] == row], row):
-        if source == "posts":
-            lemmas.add(term)
-            strength += amount * (signals.posts.matrix[own] @ (signals.posts.terms == term) > 0)
-        elif sought := _as_written(source, term):
-            spelt.append(sought.lower())
-            strength += amount * texts.str.contains(sought, case=False, regex=False).to_numpy(bool)
-    # Long posts hold more of any list of words.
-    posts["strength"] = strength / np.sqrt(texts.str.len().clip(lower=_QUOTE_LENGTH))
-    best = posts[strength > 0].sort_values(["strength", "created_at", "text"], ascending=False)
-    best = best.drop_duplicates("text").head(count)
-    return best.assign(text=[_passage(text, lemmas, spelt) for text in best["text"]])
-
-
-def _named_in_why(theirs: pd.DataFrame, row: int) -> list[tuple[str, str, float]]:
+def named_in_why(theirs: pd.DataFrame, row: int) -> list[tuple[str, str, float]]:
     """Sources, terms and amounts. What matched the ask counts as much as the strongest."""
     said = _worth_saying(_by_clause(theirs)[row])
     features = [(source, term, amount) for (source, _), some in said.items() for amount, term, _ in some]
     strongest = max((amount for *_, amount in features), default=1.0)
     return features + [("", term, strongest) for term in theirs.loc[theirs["source"] == "matched", "term"]]
-
-
-def _as_written(source: str, term: str) -> str:
-    """What to look for in a post: an @account, a #hashtag, or the longest unbroken piece of a quoted passage."""
-    if source in ("mentions", "hashtags"):
-        return SOURCES[source].term.format(term)
-    return max(term.split("…"), key=len) if source == "" else ""
-
-
-def _passage(text: str, lemmas: set[str], spelt: list[str]) -> str:
-    """A long post is quoted from the sentence that holds most of what was sought."""
-    text = unmarked(text)
-    if len(text) <= _QUOTE_LENGTH:
-        return text
-    sentences = re.split(r"(?<=[.!?]) ", text)
-    found = [len(lemmas.intersection(lemmas_of(each))) + sum(map(each.lower().count, spelt)) for each in sentences]
-    start = int(np.argmax(found))
-    rest = " ".join(sentences[start:])
-    shown = rest if len(rest) <= _QUOTE_LENGTH else rest[:_QUOTE_LENGTH].rsplit(" ", 1)[0] + "…"
-    return f"…{shown}" if start else shown
 
 
 def unmarked(text: str) -> str:

@@ -84,7 +84,9 @@ class Imported:
         counts = "".join(f"{source}: {count:,}; " for source, count in sources["people"].items())
         lines.append(f"People with evidence, by source. {counts}none: {unknown:,}.")
         lines += [f"Person {p}, {column}: kept “{a}”, not “{b}”." for p, column, a, b in self.conflicts[:ROWS_SHOWN]]
-        return lines + [f"And {more:,} more conflicts." for more in [len(self.conflicts) - ROWS_SHOWN] if more > 0]
+        if len(self.conflicts) > ROWS_SHOWN:
+            lines.append(f"And {len(self.conflicts) - ROWS_SHOWN:,} more conflicts.")
+        return lines
 
 
 def held_back_lines(pool: Pool) -> list[str]:

@@ -7,6 +7,7 @@ import pandas as pd
 from scipy.special import expit, logit
 
 from core.learning import Folds, Labels
+from core.pool import FACTORS
 from core.pool.history import ATTENDED
 from core.ranking import Rung
 from core.signals import SOURCES, Signals
@@ -25,7 +26,7 @@ from core.volunteers.clues import (
 )
 from core.volunteers.explain import Explainer
 from core.volunteers.history.record import ANY_SHIFT, GOAL, Goal, Record
-from core.volunteers.result import FACTORS, Fit
+from core.volunteers.result import Fit
 
 TYPICAL_SCORE = 0.2  # where the scale is centred when it cannot be a probability
 ALPHAS = np.linspace(0, 1, 21)
@@ -35,6 +36,10 @@ _DOUBT = {Rung.FULL: 0.8, Rung.FEW: 1.5}  # standard errors by which a clue must
 _STIFFNESS = 12  # how firmly a weight is held at its prior, however many yeses there are
 _SHRINK = {True: 30, False: 120}  # by whether labels are full: blanks hide volunteers, so they teach less
 _WORK, _MOST_REPEATS = 8_000_000, 6  # cells times repeats: small pools can average over several deals of the folds
+_CELLS_A_PERSON = 200  # what a person's measures cost, beside their terms
+_CIRCLES_PRIOR, _CIRCLES_STIFFNESS = 0.5, 2
+_LEAST_VARIANCE = 5  # of the count of yeses, so that a handful proves little
+_MOVE_COST, _DISTANCE_COST = 1, 5  # in log-likelihood: of leaving the paper's α at all, and for each unit of the way
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +58,7 @@ class Blend:
 
     @classmethod
     def of(cls, signals: Signals, labels: Labels, hidden: frozenset[str], record: Record | None = None) -> "Blend":
-        cells = sum(source.matrix.nnz for source in signals.sources.values()) + 200 * len(signals.ids)
+        cells = sum(source.matrix.nnz for source in signals.sources.values()) + _CELLS_A_PERSON * len(signals.ids)
         folds = Folds.of(labels, repeats=int(np.clip(_WORK // cells, 1, _MOST_REPEATS)))
         yes, shrink = labels.yes, _SHRINK[labels.rung == Rung.FULL]
         clues = measure_clues(signals, yes, folds, shrink) + form_clues(signals.form, hidden, yes, folds, shrink)
@@ -75,7 +80,7 @@ class Blend:
         """P_user, as `Fit.user` has it, and what opens it into reasons."""
         amounts = in_score_units(self.terms, intercept)
         user = pd.DataFrame({"baseline": expit(intercept)}, ids)
-        for factor in list(FACTORS)[:3]:
+        for factor in FACTORS:
             user[factor] = amounts @ [clue.factor == factor for clue in self.clues]
         used = np.flatnonzero(amounts.any(axis=0))
         return user, Explainer([self.clues[column] for column in used], amounts[:, used], self.folds.mix, goal)
@@ -113,7 +118,7 @@ def fit_default(
     pulls = pressure(circles, yes, folds)
     total = pulls.sum(axis=1, keepdims=True)
     value = np.arcsinh(total * per_spread(total))
-    net_terms, net_shift = blend(value, yes, folds, prior=np.full(1, 0.5), stiffness=2, doubt=np.zeros(1))
+    net_terms, net_shift = blend(value, yes, folds, np.full(1, _CIRCLES_PRIOR), _CIRCLES_STIFFNESS, doubt=np.zeros(1))
     net = in_score_units(pulls * net_terms * inverse(total), centre + net_shift)
     p_user, p_net = (expit(logit(seen) + b + t.sum(axis=1)) for t, b in ((terms, shift), (net_terms, net_shift)))
     alpha = supported_alpha(p_user, p_net, yes, weights)
@@ -136,7 +141,7 @@ def _weigh(clues: list[Clue], labels: Labels, folds: Folds) -> tuple[np.ndarray,
     x = np.array([clue.value for clue in clues]).reshape(len(clues), len(yes)).T
     if not yeses:
         return x * prior, 0.0
-    error = np.sqrt(yeses * (1 - rate_of(yes, weights)) + 5)
+    error = np.sqrt(yeses * (1 - rate_of(yes, weights)) + _LEAST_VARIANCE)
     return blend(x, yes, folds, prior, _STIFFNESS + _PRIOR_YESES / (1 + yeses), _DOUBT[labels.rung] * error * unproven)
 
 
@@ -145,5 +150,5 @@ def supported_alpha(p_user: np.ndarray, p_net: np.ndarray, yes: np.ndarray, weig
     mixed = (np.outer(1 - ALPHAS, p_user) + np.outer(ALPHAS, p_net)).clip(1e-9, 1 - 1e-9)
     likelihood = np.log(np.where(yes, mixed, 1 - mixed)) @ weights
     distance = np.abs(ALPHAS - _PAPER_ALPHA)
-    cost = (distance > 1e-9) + 5 * distance  # the gain in log-likelihood that a move must bring
+    cost = _MOVE_COST * (distance > 1e-9) + _DISTANCE_COST * distance
     return round(float(ALPHAS[np.argmax(likelihood - cost)]), 2)

@@ -13,9 +13,8 @@ from numpy.typing import ArrayLike
 from core.ranking.reasons import FACT, MEASURE, named_features
 from core.signals import SOURCES, Signals
 from core.signals.counts import with_values
-from core.signals.wordlists import PRONOUNS
 from core.volunteers.clues import Clue, Reads, standardised
-from core.volunteers.figures import own_figures
+from core.volunteers.figures import measure_phrase, own_figures
 from core.volunteers.history.facts import facts
 from core.volunteers.history.record import ANY_SHIFT, Goal
 
@@ -96,50 +95,3 @@ def _strongest(amounts: sp.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarra
             keep[start + np.argpartition(amounts.data[start:end], [_TERMS, -_TERMS])[_TERMS:-_TERMS]] = False
     cells = amounts.tocoo()
     return cells.row[keep], cells.col[keep], cells.data[keep]
-
-
-def measure_phrase(name: str, above: bool) -> str:
-    """How to say that someone is above or below the mean on a measure."""
-    if name.startswith("LinkedIn"):
-        return f"has {'filled in' if above else 'not filled in'} the {name}"
-    if name in _PHRASES:
-        return _PHRASES[name][not above]
-    if name in PRONOUNS:
-        return f"says {name} {'more' if above else 'less'} than most"
-    return f"has {'more' if above else 'fewer'} {name} than most"
-
-
-_PHRASES = {
-    "posts": ("posts more than most", "posts less than most"),
-    "post posts": ("starts many conversations", "starts few conversations"),
-    "status posts": ("posts many updates", "posts few updates"),
-    "reply posts": ("often replies to others", "seldom replies to others"),
-    "comment posts": ("often comments", "seldom comments"),
-    "repost posts": ("often reposts", "seldom reposts"),
-    "share posts": ("often shares others' posts", "seldom shares others' posts"),
-    "link posts": ("often shares links", "seldom shares links"),
-    "photo posts": ("often shares photos", "seldom shares photos"),
-    "volunteering roles": ("lists volunteering on LinkedIn", "lists no volunteering on LinkedIn"),
-    **{
-        f"share of nonprofits among accounts {done}": (f"largely {does} nonprofits", f"mostly {does} other accounts")
-        for done, does in (("followed", "follows"), ("reposted", "reposts"), ("liked", "likes"))
-    },
-    "words written": ("writes more than most", "writes less than most"),
-    "active days": ("is active on more days than most", "is active on fewer days than most"),
-    "active months": ("is active in more months than most", "is active in fewer months than most"),
-    "days from first post to last": ("has kept posting for a long time", "posted only for a short time"),
-    "days since last post": ("has not posted lately", "has posted lately"),
-    "days since first post": ("has been around for a long time", "is fairly new"),
-    "people mentioned": ("talks with many people", "talks with few people"),
-    "different hashtags": ("joins in on many subjects", "keeps to few subjects"),
-    "accounts followed": ("follows many accounts", "follows few accounts"),
-    "accounts reposted": ("reposts many accounts", "reposts few accounts"),
-    "pages liked": ("likes many pages", "likes few pages"),
-    "lists they are on": ("is on many lists", "is on few lists"),
-    "nonprofits followed": ("follows many nonprofits", "follows few nonprofits"),
-    "nonprofits reposted": ("reposts nonprofits", "seldom reposts nonprofits"),
-    "nonprofits liked": ("likes nonprofits' pages", "likes few nonprofits' pages"),
-    "positive words": ("writes warmly", "uses few positive words"),
-    "negative words": ("uses many negative words", "uses few negative words"),
-    "education": ("has studied for longer than most", "has studied for less time than most"),
-}

@@ -1,8 +1,9 @@
-"""A person's own figure on a measure, in words: "posted on 156 different days"."""
+"""A measure in words: beside other people's, or with the person's own figure, as in "posted on 156 different days"."""
 
 import numpy as np
 import pandas as pd
 
+from core.signals.wordlists import PRONOUNS
 from core.wording import counted
 
 _SAID = 3  # measures for each person: the ones that raised their score most
@@ -40,6 +41,51 @@ _SHARES = {
     "share of nonprofits among accounts liked": "likes nonprofits ({} of the pages liked)",
     **{f"posts with {mark}": f"puts {mark} in {{}} of their posts" for mark in ("links", "hashtags", "mentions")},
 }
+_PHRASES = {
+    "posts": ("posts more than most", "posts less than most"),
+    "post posts": ("starts many conversations", "starts few conversations"),
+    "status posts": ("posts many updates", "posts few updates"),
+    "reply posts": ("often replies to others", "seldom replies to others"),
+    "comment posts": ("often comments", "seldom comments"),
+    "repost posts": ("often reposts", "seldom reposts"),
+    "share posts": ("often shares others' posts", "seldom shares others' posts"),
+    "link posts": ("often shares links", "seldom shares links"),
+    "photo posts": ("often shares photos", "seldom shares photos"),
+    "volunteering roles": ("lists volunteering on LinkedIn", "lists no volunteering on LinkedIn"),
+    **{
+        f"share of nonprofits among accounts {done}": (f"largely {does} nonprofits", f"mostly {does} other accounts")
+        for done, does in (("followed", "follows"), ("reposted", "reposts"), ("liked", "likes"))
+    },
+    "words written": ("writes more than most", "writes less than most"),
+    "active days": ("is active on more days than most", "is active on fewer days than most"),
+    "active months": ("is active in more months than most", "is active in fewer months than most"),
+    "days from first post to last": ("has kept posting for a long time", "posted only for a short time"),
+    "days since last post": ("has not posted lately", "has posted lately"),
+    "days since first post": ("has been around for a long time", "is fairly new"),
+    "people mentioned": ("talks with many people", "talks with few people"),
+    "different hashtags": ("joins in on many subjects", "keeps to few subjects"),
+    "accounts followed": ("follows many accounts", "follows few accounts"),
+    "accounts reposted": ("reposts many accounts", "reposts few accounts"),
+    "pages liked": ("likes many pages", "likes few pages"),
+    "lists they are on": ("is on many lists", "is on few lists"),
+    "nonprofits followed": ("follows many nonprofits", "follows few nonprofits"),
+    "nonprofits reposted": ("reposts nonprofits", "seldom reposts nonprofits"),
+    "nonprofits liked": ("likes nonprofits' pages", "likes few nonprofits' pages"),
+    "positive words": ("writes warmly", "uses few positive words"),
+    "negative words": ("uses many negative words", "uses few negative words"),
+    "education": ("has studied for longer than most", "has studied for less time than most"),
+}
+
+
+def measure_phrase(name: str, above: bool) -> str:
+    """How to say that someone is above or below the mean on a measure."""
+    if name.startswith("LinkedIn"):
+        return f"has {'filled in' if above else 'not filled in'} the {name}"
+    if name in _PHRASES:
+        return _PHRASES[name][not above]
+    if name in PRONOUNS:
+        return f"says {name} {'more' if above else 'less'} than most"
+    return f"has {'more' if above else 'fewer'} {name} than most"
 
 
 def own_figures(table: pd.DataFrame, rows: np.ndarray, amounts: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.errors import InputError
 from core.learning import Labels
-from core.pool import Pool
+from core.pool import FACTORS, Pool
 from core.progress import Progress, quiet
 from core.ranking import Rung
 from core.signals import Signals
@@ -17,7 +17,7 @@ from core.volunteers.history.facts import doing
 from core.volunteers.history.forecast import USUAL_DAYS, can_forecast, fit_forecast
 from core.volunteers.history.record import ANY_SHIFT, GOAL, Goal, Record
 from core.volunteers.paper import PaperSettings, fit_paper
-from core.volunteers.result import FACTORS, Basis, Fit
+from core.volunteers.result import Basis, Fit
 from core.wording import counted
 
 _FEW_PEOPLE = 20
@@ -93,7 +93,7 @@ def _labelled_by(record: Record, pool: Pool) -> Pool:
 
 def _all_alike(labels: Labels, signals: Signals) -> Fit:
     """With no evidence on anybody, a list can still be worked through: everyone gets the same score."""
-    user = pd.DataFrame({"baseline": TYPICAL_SCORE} | dict.fromkeys(list(FACTORS)[:3], 0.0), signals.ids)
+    user = pd.DataFrame({"baseline": TYPICAL_SCORE} | dict.fromkeys(FACTORS, 0.0), signals.ids)
     explain = Explainer([], np.zeros((len(user), 0)), np.zeros((len(user), 0)))
     everyone = replace(labels, usable=~labels.left_out)
     return Fit(everyone, user, explain, pd.DataFrame(index=signals.ids), notes=(_NO_EVIDENCE,))
@@ -104,8 +104,9 @@ def _notes(labels: Labels, calibrated: bool) -> list[str]:
     yes, no = ((mask & labels.usable).sum() for mask in (labels.yes, labels.no))
     volunteers = counted(yes, "known volunteer")
     if labels.rung == Rung.FULL:
-        meaning = " With the usual settings, a score is the estimated chance of a yes." * calibrated
-        notes = [f"Learned from {volunteers} and {no:,} marked no.{meaning}"]
+        notes = [f"Learned from {volunteers} and {no:,} marked no."]
+        if calibrated:
+            notes[0] += " With the usual settings, a score is the estimated chance of a yes."
     elif labels.rung == Rung.FEW:
         notes = [f"Learned from {volunteers}. A score says how like them someone is; it is not a probability."]
     else:

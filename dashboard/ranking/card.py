@@ -9,7 +9,8 @@ from core.asks import ShortList, Workspace
 from core.asks.methods import part_title
 from core.pool import NETWORKS
 from core.ranking import Ranking
-from core.ranking.reasons import quotations, why, wording
+from core.ranking.quotations import quotations
+from core.ranking.reasons import why, wording
 from core.signals import SOURCES
 from core.signals.fields import WORKS
 from core.wording import network_name

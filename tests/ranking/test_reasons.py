@@ -4,7 +4,8 @@ import pytest
 from core.asks import Ask, Job, Workspace
 from core.pool import Pool
 from core.ranking.export import reasons_for
-from core.ranking.reasons import named_features, quotations, unmarked
+from core.ranking.quotations import quotations
+from core.ranking.reasons import named_features, unmarked
 from core.signals import build_signals
 
 

@@ -13,7 +13,7 @@ from core.signals.links import REPOST_KINDS
 from core.signals.sensitive import set_apart
 from core.signals.tokens import tokenize
 from core.signals.topics import Topics, fit_topics
-from core.volunteers.explain import measure_phrase
+from core.volunteers.figures import measure_phrase
 from core.volunteers.paper.categories import category_table
 from core.volunteers.paper.cleaning import clean
 from core.volunteers.paper.settings import PaperSettings

@@ -7,7 +7,7 @@ import pandas as pd
 
 from core.errors import InputError
 from core.learning import FOLDS, Folds, Labels
-from core.pool import Pool
+from core.pool import FACTORS, Pool
 from core.progress import Progress
 from core.ranking.reasons import named_features
 from core.signals import Signals, build_signals
@@ -18,7 +18,7 @@ from core.volunteers.paper.features import GROUPS, Featurer, phrase
 from core.volunteers.paper.learners import Model, as_score, standardised
 from core.volunteers.paper.network import Network, check_size
 from core.volunteers.paper.settings import LEARNERS, PaperSettings
-from core.volunteers.result import FACTORS, Fit
+from core.volunteers.result import Fit
 
 ALPHA, GAMMA = 0.05, 0.43
 FEWEST = 2 * FOLDS  # yeses, and people to compare them with
@@ -64,7 +64,7 @@ def fit_paper(
         start = model.predict(x[rows]) - shapley.sum(axis=1)
         baseline[rows], amounts[rows] = as_score(start, base_rate), _in_score_units(shapley, start, base_rate)
     user = pd.DataFrame({"baseline": baseline}, signals.ids)
-    for factor in list(FACTORS)[:3]:
+    for factor in FACTORS:
         user[factor] = amounts @ [GROUPS[group] == factor for group, _ in x.columns]
 
     progress("Comparing everyone's circles")

@@ -1,57 +1,20 @@
-"""What the commands share: the pool argument, notes on standard error, and writing a result whole or not at all."""
+"""Notes on standard error, and a file that is written whole or not at all, never over an input."""
 
 import os
 import sys
 import tempfile
 from collections.abc import Iterable
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 from core.errors import InputError
 from core.progress import Step
 
 if TYPE_CHECKING:
     from core.asks import ShortList, Workspace
-    from core.pool import Pool
     from core.readers import File, Report
 
 _BAR = 30  # characters
-
-
-class Method(StrEnum):
-    DEFAULT = "default"
-    PAPER = "paper"
-
-
-PoolPath = Annotated[
-    Path, typer.Argument(metavar="POOL", help="A spreadsheet of people, or a folder or zip of tables.")
-]
-Columns = Annotated[
-    list[str] | None, typer.Option("--column", metavar="HEADER=ROLE", help="Correct what a column is taken to be.")
-]
-HistoryParts = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--history",
-        metavar="FILE:PART=VALUE",
-        help="Correct how a history file is read: its kind, who, date, order, detail, amount, status or kind_column.",
-    ),
-]
-OtherColumns = Annotated[
-    bool,
-    typer.Option(
-        "--use-other-columns",
-        help="Count the columns that are not recognised, other than those that look sensitive or give the label away.",
-    ),
-]
-Out = Annotated[Path, typer.Option(help="A .csv of every candidate, or an .xlsx of the selected.")]
-IncludeKnown = Annotated[bool, typer.Option("--include-known", help="Also rank people who are already labelled.")]
-IncludeOrganisations = Annotated[
-    bool, typer.Option("--include-organisations", help="Let organisations and bots be selected.")
-]
 
 
 def say(line: str) -> None:
@@ -63,55 +26,6 @@ def say(line: str) -> None:
         return
     text = "".join(letter if letter.isprintable() else " " for letter in line)
     print(text.ljust(_BAR + 2) if on_screen else text, file=sys.stderr)  # wide enough to cover a bar
-
-
-def load(
-    path: Path,
-    columns: list[str] | None,
-    out: Path | None = None,
-    use_other_columns: bool = False,
-    history: list[str] | None = None,
-) -> "Pool":
-    """Read a pool and say what was repaired. Refuse to go on if the file `out` is among those read."""
-    from core.readers import read_pool
-    from core.readers.history_layout import typed_corrections
-
-    for pair in columns or ():
-        if "=" not in pair:
-            raise InputError(f'--column "{pair}" has no "=". Write it as --column "Header=role".')
-    roles = {header: role for header, _, role in (pair.rpartition("=") for pair in columns or ())}
-    imported = read_pool(path, roles, use_other_columns, typed_corrections(history or ()))
-    if out and path.is_dir():
-        _refuse_overwriting_in(path, out, imported.reports)
-    for note in imported.notes:
-        say(note)
-    return imported.pool
-
-
-def analyse(
-    path: Path,
-    columns: list[str] | None,
-    use_other_columns: bool,
-    out: Path,
-    keep_posts: bool,
-    history: list[str] | None = None,
-    by: str = "email",
-) -> "Workspace":
-    """The people who may be contacted this way, and their signals. Letting go of the posts halves the memory needed."""
-    from core.asks import Workspace
-    from core.asks.channels import Channel, open_to
-    from core.signals import build_signals
-
-    whole = [open_to(load(path, columns, out, use_other_columns, history), Channel(by))]
-    pool = whole[0] if keep_posts else whole[0].sheet()
-    return Workspace.unsaved(pool, build_signals(whole.pop(), say), say, Channel(by))
-
-
-def share(value: float | None) -> float | None:
-    """The check on an option from 0 to 1. Typer's own lets NaN through."""
-    if value is not None and not 0 <= value <= 1:
-        raise InputError("--alpha and --gamma take a number from 0 to 1.")
-    return value
 
 
 def check_output(out: Path, endings: tuple[str, ...], pool: Path | None = None, *other_inputs: Path | None) -> None:
@@ -145,7 +59,7 @@ def _same_file(out: Path, existing: Path) -> bool:
     return out.name.casefold() == existing.name.casefold() and out.parent.samefile(existing.parent)
 
 
-def _refuse_overwriting_in(folder: Path, out: Path, reports: list["Report"]) -> None:
+def refuse_overwriting_in(folder: Path, out: Path, reports: list["Report"]) -> None:
     """Guard the files of a folder that went into the pool. An earlier ranking that was left unread may be replaced."""
     from core.readers.files import in_folder
 
