@@ -5,6 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.pool.identity import phone_keys
 from core.pool.tables import STOP_COLUMNS, STOP_DETAILS, Pool
@@ -20,9 +22,9 @@ def covered(people: pd.DataFrame, stops: pd.DataFrame, channel: str) -> np.ndarr
     """For each person, whether any of these stops keeps them from being contacted by `EMAIL` or by `PHONE`."""
     opt_outs = stops[stops["channel"].isin([ALL, channel])]
     theirs = pd.concat([opt_outs["person_id"], stops.loc[stops["channel"] == GONE, "person_id"]])
-    found = people.index.isin(theirs.dropna())
+    found = _among(people.index, theirs)
     if len(opt_outs):
-        found |= _addresses(people, channel).isin(_addresses(opt_outs, channel).dropna()).to_numpy()
+        found |= _among(_addresses(people, channel), _addresses(opt_outs, channel))
     return found
 
 
@@ -103,8 +105,10 @@ def origins(stops: pd.DataFrame) -> pd.Series:
 
 def forgotten(pool: Pool, ids: Collection[str]) -> Pool:
     """The pool whose stops no longer say anything of these people. Others at their addresses stay barred."""
-    others = pool.people[~pool.people.index.isin(ids)]
     is_theirs = pool.stops["person_id"].isin(ids)
+    if not is_theirs.any():
+        return pool
+    others = pool.people[~pool.people.index.isin(ids)]
     stops = pool.stops[~is_theirs]
     for channel in BARRED_IN:
         sharers = others[covered(others, pool.stops[is_theirs], channel)]
@@ -122,6 +126,12 @@ def held_back(pool: Pool) -> pd.DataFrame:
         rows.append((source, int(by_email.sum()), int(by_phone.sum())))
     table = pd.DataFrame(rows, columns=["source", "people", "by_phone"])
     return table[(table["people"] > 0) | (table["by_phone"] > 0)]
+
+
+def _among(texts: pd.Series | pd.Index, wanted: pd.Series) -> np.ndarray:
+    """As `isin`, which goes through what is wanted in Python. A missing text is among none."""
+    value_set = pa.array(wanted.dropna(), pa.large_string())
+    return np.array(pc.is_in(pa.array(texts, pa.large_string()), value_set), bool)
 
 
 def _addresses(table: pd.DataFrame, channel: str) -> pd.Series:

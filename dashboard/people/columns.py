@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
@@ -34,6 +35,7 @@ _LABELS = {role: role.replace("_", " ").capitalize() for role in ROLES} | {
 }
 DETAILS = {column: _LABELS[column] for column in COLUMNS["people"]}
 _TAGS_SHOWN = 12
+_CELLS_SAMPLED, _SAMPLES_SHOWN = 50, 3
 _CAUTION = "Leave off any that shows religion, politics, health, origin or the like."
 
 
@@ -98,7 +100,9 @@ def _choose(on_choice: Callable[[Choices], object], header: str, role: str) -> N
 
 
 def _samples(cells: pd.Series) -> str:
-    first = " · ".join(cells.dropna().head(50).drop_duplicates().head(3))
+    filled = np.flatnonzero(cells.notna())[:_CELLS_SAMPLED]
+    distinct = list(dict.fromkeys(cells.array[filled]))
+    first = " · ".join(distinct[:_SAMPLES_SHOWN])
     return plain(first if len(first) < 70 else f"{first[:65]}…")
 
 

@@ -1,6 +1,7 @@
 """Whom have I asked, and what came of it?"""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -102,14 +103,15 @@ def show_downloads(workspace: Workspace, asks: list[Ask]) -> None:
 
 def show_progress(workspace: Workspace, ask: Ask) -> None:
     """A long list that has changed is not ranked again until the user asks who is next."""
-    place = st.empty()
-    if not workspace.is_quick_to_rank:
-        with place.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{outreach.Tally.of(ask, workspace.decisions)}.**", width="content")
-            if ask.closed or not st.button("Show whom to try next", type="tertiary", icon=":material/leaderboard:"):
-                return
-    with place.container(), st.spinner("Ranking…", show_time=True):
+    if workspace.is_quick_to_rank:
         progress.show(workspace, ask)
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{outreach.Tally.of(ask, workspace.decisions)}.**", width="content")
+        if not ask.closed and st.button("Show whom to try next", type="tertiary", icon=":material/leaderboard:"):
+            with st.spinner("Ranking…", show_time=True):
+                workspace.signals()
+            st.rerun()
 
 
 def show_ask(workspace: Workspace, ask: Ask) -> None:
@@ -149,27 +151,33 @@ def show_all_asks(workspace: Workspace) -> None:
 
 def pick_person(workspace: Workspace) -> str | None:
     """A long list is searched first, since a menu of all of it would slow every click on the page."""
-    project_id = state.project().id
-    ids, hint = anyone_called(workspace, ""), LOOKUP_HINT
-    if is_long := len(ids) > LONGEST_MENU:
-        query = st.text_input("Search the list", placeholder=hint, icon=":material/search:", key=f"find-{project_id}")
-        if not query.strip():
-            return None
-        found = anyone_called(workspace, query)
-        if found.empty:
-            st.caption("Nobody on the list matches that.")
-            return None
-        ids = found[:LONGEST_MENU]
-        hint = f"Choose among {'the first ' if len(ids) < len(found) else ''}{people(len(ids))}"
+    key = f"lookup-{state.project().id}"
+    if len(everyone := anyone_called(workspace, "")) <= LONGEST_MENU:
+        return person_menu(workspace, everyone, placeholder=LOOKUP_HINT, index=None, key=key)
+    search, menu = st.columns([1, 2], vertical_alignment="bottom")
+    query = search.text_input("Search the list", placeholder=LOOKUP_HINT, icon=":material/search:", key=f"find-{key}")
+    if not query.strip():
+        return None
+    found = anyone_called(workspace, query)
+    if found.empty:
+        menu.write("Nobody on the list matches that.")
+        return None
+    shown = found[:LONGEST_MENU]
+    hint = f"Choose among {'the first ' if len(shown) < len(found) else ''}{people(len(shown))}"
+    with menu:
+        return person_menu(
+            workspace, shown, placeholder=hint, index=0 if len(found) == 1 else None, key=f"{key}-{query}"
+        )
+
+
+def person_menu(workspace: Workspace, ids: pd.Index, **options: Any) -> str | None:
     names = workspace.names(ids).to_dict()
     emails = workspace.stored.people["email"].reindex(ids).dropna().to_dict()
     return st.selectbox(
         "Record an answer or an opt-out, see their history, give them their data, or erase them",
         names,
-        index=0 if is_long and len(ids) == 1 else None,
         format_func=lambda each: message.with_id(names[each], each, emails.get(each)),
-        placeholder=hint,
-        key=f"lookup-{project_id}-{query}" if is_long else f"lookup-{project_id}",
+        **options,
     )
 
 
