@@ -18,7 +18,7 @@ def coverage(pool: Pool) -> tuple[pd.DataFrame, int]:
         "Bio": people["bio"].notna(),
         "Education and profile": people[["education", "connections", "profile_sections"]].notna().any(axis=1),
         "Your own columns": pd.DataFrame({c: pool.scored(c) for c in pool.evidence}, people.index).notna().any(axis=1),
-        "History": pd.Series(people.index.isin(pool.history["person_id"].unique()), people.index),
+        "History": pool.history["person_id"].value_counts(sort=False).set_axis(people.index) > 0,
     }
     rows = {source: {"people": has.sum()} for source, has in known.items()}
     for network in dict.fromkeys([*NETWORKS, *posts, *links]):

@@ -48,7 +48,9 @@ def read_dates(cells: pd.Series, order: Order | None = None, serials: bool = Fal
 
     With `serials`, five-digit numbers are a spreadsheet's dates.
     """
-    codes, texts = pd.factorize(cells.str.replace(_TIME, "", regex=True).str.strip())
+    cell_of, written = pd.factorize(cells)
+    text_of, texts = pd.factorize(written.astype("str").str.replace(_TIME, "", regex=True).str.strip())
+    codes = np.append(text_of, -1)[cell_of]
     parts = np.array([_parts(text, serials) for text in texts.tolist()], int).reshape(-1, 4)
     year, month, day = parts[:, :3].T
     swappable = parts[:, 3] > 0

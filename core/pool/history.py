@@ -1,10 +1,12 @@
 """What people did, one dated row each time: shifts, events, gifts and the like."""
 
 import datetime as dt
+from collections.abc import Collection
 from enum import StrEnum
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 VOLUNTEERED, MISSED, ATTENDED, GAVE = "volunteered", "missed", "attended", "gave"
 OPENED, JOINED, DECLINED = "opened", "joined", "declined"
@@ -73,13 +75,22 @@ def added(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
     """
     if old.empty or new.empty:
         return new if old.empty else old
-    rows = pd.concat([old, new], ignore_index=True)
-    is_new = pd.Series(np.arange(len(rows)) >= len(old))
-    occasion = rows.groupby(_OCCASION, sort=False, observed=True, dropna=False).ngroup()
-    kind = rows["kind"].astype("str")
-    replaced = is_new.groupby([occasion, kind]).transform("any")
-    came, stayed_away = kind.isin([VOLUNTEERED, ATTENDED]), kind.isin([MISSED, DECLINED])
+    worded = ["kind", "detail"]
+    rows = pd.concat([old.drop(columns=worded), new.drop(columns=worded)], ignore_index=True)
+    for column in worded:
+        rows[column] = union_categoricals([old[column], new[column]], sort_categories=True)
+    is_new = np.arange(len(rows)) >= len(old)
+    occasion = rows.groupby(_OCCASION, sort=False, observed=True, dropna=False).ngroup().to_numpy()
+    kind = rows["kind"]
+
+    def new_says(kinds: Collection[str]) -> np.ndarray:
+        """For each row, whether `new` has one of these kinds on the same occasion."""
+        return np.isin(occasion, occasion[is_new & kind.isin(kinds)])
+
+    same_kind = occasion * len(kind.cat.categories) + kind.cat.codes.to_numpy()
+    replaced = np.isin(same_kind, same_kind[is_new])
+    came, stayed_away = [VOLUNTEERED, ATTENDED], [MISSED, DECLINED]
     for said, contrary in ((came, stayed_away), (stayed_away, came)):
-        replaced |= said & (rows["detail"] != "") & (is_new & contrary).groupby(occasion).transform("any")
-    replaced |= (kind == SIGNED_UP) & is_new.groupby(occasion).transform("any")
-    return rows[is_new | ~replaced]
+        replaced |= kind.isin(said) & (rows["detail"] != "") & new_says(contrary)
+    replaced |= (kind == SIGNED_UP) & new_says(kind.cat.categories)
+    return rows.loc[is_new | ~replaced, old.columns]

@@ -171,7 +171,7 @@ class Pool:
     def has_volunteered(self) -> np.ndarray:
         """For each person, whether the list or their history says so."""
         shifts = self.history.loc[self.history["kind"] == VOLUNTEERED, "person_id"]
-        return (self.people["volunteer"] == "yes").to_numpy() | self.people.index.isin(shifts.unique())
+        return (self.people["volunteer"] == "yes").to_numpy() | (shifts.value_counts(sort=False).to_numpy() > 0)
 
     def contactable(self) -> "Pool":
         """The same pool less everyone who is `barred`."""
