@@ -24,7 +24,7 @@ def measure(checkout: Path, programs: Path, sheet: Path, with_pages: bool) -> di
     command = str(programs / "whotoask")
     usage = subprocess.run([command, "rank", "volunteers", "--help"], capture_output=True, text=True, check=True)
     options = [_OTHER_COLUMNS] if _OTHER_COLUMNS in usage.stdout else []
-    figures = {}
+    figures: dict[str, float] = {}
     with tempfile.TemporaryDirectory() as folder:
         for work, out in (("rank", "out.csv"), ("evaluate", "out.json")):
             seconds, memory = run([command, work, "volunteers", str(sheet), *options, "--out", f"{folder}/{out}"])
