@@ -33,7 +33,7 @@ def known_yes(workspace: Workspace, short: ShortList) -> np.ndarray:
         return workspace.fit(short.ask).labels.yes & short.ranking.listed
     labels = workspace.expert_labels()
     column = labels.column(short.ask.topic)
-    return np.zeros(len(labels.yes), bool) if column is None else labels.yes[:, column] & short.ranking.listed
+    return np.zeros_like(labels.labelled) if column is None else labels.experts(column) & short.ranking.listed
 
 
 def groups(workspace: Workspace, short: ShortList, column: str | None = None) -> dict[str, Group]:

@@ -200,7 +200,7 @@ class Workspace:
     def commonest_topic(self) -> str:
         """The topic with most known experts, or "" if there is none."""
         labels = self.expert_labels()
-        return labels.topics[labels.yes.sum(axis=0).argmax()] if labels.topics else ""
+        return labels.topics[labels.sizes.argmax()] if labels.topics else ""
 
     def ranking(self, ask: Ask) -> Ranking:
         whole = self._whole_ranking(ask)

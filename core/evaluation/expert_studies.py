@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from core import learning
 from core.errors import InputError
 from core.evaluation.experts import FEWEST_IN_FIELD, fields, folds_by_field
 from core.evaluation.findings import Finding
@@ -96,6 +97,24 @@ def _studies(signals: Signals) -> list[Study]:
     ]
 
 
+def _can_test(answers: learning.Labels, held: np.ndarray) -> bool:
+    tested = answers.yes[held & answers.judged]
+    return bool(tested.any() and not tested.all() and answers.yes[~held].any())
+
+
+def _figures(
+    answers: learning.Labels, everyone: np.ndarray, held: np.ndarray, random: np.random.Generator
+) -> dict[str, float]:
+    """The paper's measures on as many experts as others, and two of the order of all who were held out."""
+    tested, taught = held & answers.judged, ~held & answers.judged
+    yes, scores = answers.yes[tested], everyone[tested]
+    size = min(yes.sum(), (~yes).sum())
+    even = np.concatenate([random.choice(np.flatnonzero(side), size, replace=False) for side in (yes, ~yes)])
+    cut = _even_cut(answers.yes[taught], everyone[taught])
+    ranked = {"ROC AUC": auc(yes, scores), "Average precision": average_precision(yes, scores)}
+    return measures(yes[even], scores[even], cut) | ranked
+
+
 def _even_cut(yes: np.ndarray, scores: np.ndarray) -> float:
     """Just above the median of a sample with as many experts as others. The scores are out-of-fold.
 
@@ -109,34 +128,32 @@ class _Trials:
     """Runs rows on the same thirds, and weighs each source only once a weighting."""
 
     def __init__(self, signals: Signals, labels: Labels) -> None:
-        self._signals, self._labels, self._fold = signals, labels, folds_by_field(labels, THIRDS, seed=0)
+        self._signals = signals
+        self._labels = labels
+        self._fold = folds_by_field(labels, THIRDS, seed=0)
         self._weighed = cache(self._weigh)
 
     def measure(self, settings: Settings) -> pd.DataFrame:
         for name in settings.sources or ():
             if name not in self._signals.sources:
                 raise Missing(f"the source “{SOURCES[name].title}”")
-        labels, rows = self._labels, []
-        for third in range(THIRDS):
-            held, random, each = self._fold == third, np.random.default_rng(third), []
-            tests = {column: held & labels.on(column).judged for column in fields(labels)}
-            tests = {c: test for c, test in tests.items() if 0 < labels.yes[test, c].sum() < test.sum()}
-            tests = {c: test for c, test in tests.items() if labels.yes[~held, c].any()}
-            if not tests:
-                continue
-            scored = self._scores(labels.hiding(held), [labels.topics[column] for column in tests], settings)
-            for (column, test), everyone in zip(tests.items(), scored, strict=True):
-                yes, scores = labels.yes[test, column], everyone[test]
-                size = min(yes.sum(), (~yes).sum())
-                even = np.concatenate([random.choice(np.flatnonzero(side), size, False) for side in (yes, ~yes)])
-                ranked = {"ROC AUC": auc(yes, scores), "Average precision": average_precision(yes, scores)}
-                taught = ~held & labels.on(column).judged
-                cut = _even_cut(labels.yes[taught, column], everyone[taught])
-                each.append(measures(yes[even], scores[even], cut) | ranked)
-            rows.append(pd.DataFrame(each).mean())
+        rows = [figures for third in range(THIRDS) if (figures := self._third(third, settings)) is not None]
         if not rows:
             raise Missing("people who are not experts in a field, to compare its experts with")
         return pd.DataFrame(rows)
+
+    def _third(self, third: int, settings: Settings) -> pd.Series | None:
+        """The mean figures over the fields that can be tested with this third held out, if there are any."""
+        labels = self._labels
+        held = self._fold == third
+        answers = {labels.topics[column]: labels.on(column) for column in fields(labels)}
+        answers = {topic: each for topic, each in answers.items() if _can_test(each, held)}
+        if not answers:
+            return None
+        scored = self._scores(labels.hiding(held), list(answers), settings)
+        random = np.random.default_rng(third)
+        pairs = zip(answers.values(), scored, strict=True)
+        return pd.DataFrame([_figures(each, scores, held, random) for each, scores in pairs]).mean()
 
     def _scores(self, labels: Labels, topics: list[str], settings: Settings) -> list[np.ndarray]:
         try:

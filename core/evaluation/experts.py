@@ -16,12 +16,14 @@ FEWEST_IN_FIELD = 5
 
 def fields(labels: Labels) -> list[int]:
     """The columns of the topics with enough known experts to test."""
-    return np.flatnonzero(labels.yes.sum(axis=0) >= FEWEST_IN_FIELD).tolist()
+    return np.flatnonzero(labels.sizes >= FEWEST_IN_FIELD).tolist()
 
 
 def folds_by_field(labels: Labels, folds: int, seed: int) -> np.ndarray:
     """A fold for everyone, spreading each field's experts as evenly as people with several fields allow."""
-    rarest = np.where(labels.labelled, (labels.yes / labels.yes.sum(axis=0).clip(1)).argmax(axis=1), -1)
+    rarest = np.full(len(labels.labelled), -1)
+    for column in np.argsort(labels.sizes, kind="stable")[::-1]:
+        rarest[labels.experts(column)] = column
     return deal(len(rarest), (rarest == field for field in np.unique(rarest)), seed, folds)
 
 
@@ -36,7 +38,7 @@ def answer(signals: Signals, labels: Labels, rankings: Iterable[Ranking], among:
             continue
         judged = labels.on(column).judged & ranking.has_evidence & among
         rules = most_active | keywords(signals, lemmas_of(topic))
-        questions.append(Question.of(topic, labels.yes[:, column], judged, ranking.scores, rules))
+        questions.append(Question.of(topic, labels.experts(column), judged, ranking.scores, rules))
         calibrated &= ranking.rung == Rung.FULL
         judges_blanks |= (judged & ~labels.labelled).any()
     notes = ["Each known expert was scored with their own fields hidden."]

@@ -27,8 +27,7 @@ def learn(
     signals: Signals, labels: Labels, topics: Sequence[str], settings: Settings, progress: Progress
 ) -> Iterator[Fitted]:
     """Fit all labelled topics together, and give the result for these."""
-    listed = ~labels.left_out
-    usable = np.flatnonzero(labels.yes.any(axis=0) & ~labels.yes[listed].all(axis=0)).tolist()
+    usable = np.flatnonzero((labels.sizes > 0) & (labels.sizes < (~labels.left_out).sum())).tolist()
     places: dict[int | None, int] = {column: place for place, column in enumerate(usable)}
     for topic in topics:
         if labels.column(topic) not in places:
@@ -42,7 +41,7 @@ def learn(
     views = views if settings.learner == "joint" else [sp.hstack(views, format="csc")]
     if not sum(view.nnz for view in views):
         raise InputError("No two people use the same word, so the paper's method has nothing to learn from.")
-    fold = held_out(labels.labelled | (labels.yes | labels.no).any(axis=1))
+    fold = held_out(labels.labelled | (labels.no.sum(axis=1) > 0))
     models = np.unique(np.r_[0, fold])
     problems = [_problem(views, labels.hiding(fold == model) if model else labels, usable) for model in models]
     notes: tuple[str, ...] = ()
@@ -127,8 +126,8 @@ def tune(whole: Problem, folds: list[Problem], held: np.ndarray, settings: Setti
 
 def _problem(views: list[sp.csc_array], labels: Labels, columns: list[int]) -> Problem:
     """Weigh each topic's non-experts to match its experts, as the paper's balanced samples do."""
-    yes = labels.yes[:, columns]
-    no = labels.no[:, columns] | (labels.labelled[:, None] & ~yes)
+    yes = labels.yes[:, columns].toarray()
+    no = labels.no[:, columns].toarray() | (labels.labelled[:, None] & ~yes)
     no |= ~no.any(axis=0) & ~yes & ~labels.left_out[:, None]  # with no known non-expert, the unlabelled stand in
     weights = yes + no * yes.sum(axis=0) * inverse(no.sum(axis=0))
     edges = np.array([labels.related(column)[columns] > 0 for column in columns])

@@ -1,11 +1,10 @@
 """From a topic and whatever labels there are to a `Ranking`."""
 
-import os
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 import pandas as pd
@@ -21,7 +20,7 @@ from core.learning import Prior, fit_logistic
 from core.progress import Progress, Step, quiet
 from core.ranking import Ranking, Rung
 from core.signals import SOURCES, Signals
-from core.signals.counts import inverse, release_memory
+from core.signals.counts import THREADS, inverse, release_memory
 from core.signals.features import itemise
 from core.signals.index import index_of
 from core.signals.phrases import check_length
@@ -48,9 +47,7 @@ def rank_topics(
     `texts` has, by `topic_key`, what to search for in place of a topic's name.
     """
     topics = list({topic_key(topic): check_topic(topic) for topic in topics}.values())
-    topics = topics or [
-        topic for topic, labelled in zip(labels.topics, labels.yes.sum(axis=0), strict=True) if labelled
-    ]
+    topics = topics or list(compress(labels.topics, labels.sizes))
     if not topics:
         raise InputError('Nobody has a topic in the "expertise" column. Name one with --topic.')
     if settings.sources is not None:
@@ -67,10 +64,10 @@ def rank_topics(
 
     def rank(topic: str) -> Ranking:
         text = (texts or {}).get(topic_key(topic)) or topic
-        return rank_topic(signals, labels, topic, settings, search(signals, text, left_out=labels.left_out))
+        return _from_match(signals, labels, topic, settings, search(signals, text, left_out=labels.left_out))
 
     # The matrices are small, so whole topics side by side use the cores better than BLAS does.
-    with threadpool_limits(1), ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
+    with threadpool_limits(1), ThreadPoolExecutor(THREADS) as threads:
         jobs = (threads.submit(rank, topic) for topic in topics)
         ahead = deque(islice(jobs, _TOPICS_AHEAD))
         for number in range(len(topics)):
@@ -87,14 +84,8 @@ def rank_topic(
     """One topic by the default learner. Pass its `match` to refit without searching again, or to edit the search."""
     topic = check_topic(topic)
     check_sources(signals, settings)
-    match = match or search(signals, topic, left_out=labels.left_out)
-    column = labels.column(topic)
-    if column is None or labels.yes[~labels.left_out, column].all():
-        return _from_search(signals, labels, topic, match)
-    alpha = DEFAULT_ALPHA if settings.alpha is None else settings.alpha
-    gamma = DEFAULT_GAMMA if settings.gamma is None else settings.gamma
     with threadpool_limits(1):  # on matrices this small, BLAS's threads only wait for each other
-        return _from_fit(signals, labels, topic, screened.learn(signals, labels, column, match, alpha, gamma), match)
+        return _from_match(signals, labels, topic, settings, match or search(signals, topic, left_out=labels.left_out))
 
 
 def check_topic(topic: str) -> str:
@@ -113,6 +104,16 @@ def check_sources(signals: Signals, settings: Settings) -> None:
         raise InputError(
             f"There is no text to find experts in. Add at least one of these to the list: {wanted}.{other}"
         )
+
+
+def _from_match(signals: Signals, labels: Labels, topic: str, settings: Settings, match: Match) -> Ranking:
+    """The search alone, unless there are labels to learn from."""
+    column = labels.column(topic)
+    if column is None or labels.experts(column)[~labels.left_out].all():
+        return _from_search(signals, labels, topic, match)
+    alpha = DEFAULT_ALPHA if settings.alpha is None else settings.alpha
+    gamma = DEFAULT_GAMMA if settings.gamma is None else settings.gamma
+    return _from_fit(signals, labels, topic, screened.learn(signals, labels, column, match, alpha, gamma), match)
 
 
 def _from_search(signals: Signals, labels: Labels, topic: str, match: Match) -> Ranking:
@@ -169,12 +170,11 @@ def _from_fit(signals: Signals, labels: Labels, topic: str, fitted: Fitted, matc
 
 def _ranking(signals: Signals, labels: Labels, topic: str, baseline: np.ndarray, parts: np.ndarray) -> Ranking:
     """All of a ranking that does not depend on how it was scored."""
-    column = labels.column(topic)
     names = ["baseline", *(f"from_{name}" for name in signals.sources)]
     return Ranking(
         parts=pd.DataFrame(np.column_stack([baseline, parts]), signals.ids, names),
         has_evidence=signals.has_terms,
-        known=np.zeros(len(baseline), bool) if column is None else labels.yes[:, column] | labels.no[:, column],
+        known=labels.known(topic),
         explain=lambda rows: itemise([], rows),
         rung=Rung.NONE,
         topic=topic,

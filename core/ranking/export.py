@@ -17,6 +17,7 @@ from core.signals import Signals
 _FORMULA = r"^[\s\pZ\pC]*[=+\-@＝＋－＠]|^[\t\r]"
 _NUMBER = r"^[+-]?\d+(?:[.,]\d+)?$"
 _EXPLAINED_AT_ONCE = 500
+_CELLS_AT_ONCE = 500_000
 
 
 def export_table(ranking: Ranking, listed: pd.DataFrame, pool: Pool, more: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -36,14 +37,17 @@ def export_table(ranking: Ranking, listed: pd.DataFrame, pool: Pool, more: pd.Da
     parts = ranking.parts.to_numpy(float)[rows].round(DECIMALS) + 0  # adding 0 turns -0 into 0
     parts[listed["score"].isna()] = np.nan
     columns |= dict(zip(ranking.parts, parts.T, strict=True))
-    columns["why"] = reasons_for(ranking, listed[listed["selected"]], pool).reindex(ids).array
+    is_selected = listed["selected"].to_numpy()
+    reasons = reasons_for(ranking, listed[is_selected], pool).array
+    columns["why"] = reasons.take(np.where(is_selected, is_selected.cumsum() - 1, -1), allow_fill=True)
     if more is not None:
         columns |= {name: cells.array for name, cells in more.reindex(ids).items()}
-    for name, cells in pool.own.reindex(ids).items():
+    for name, everyones in pool.own.items():
+        cells = everyones.array.take(people, allow_fill=True)
         if name not in columns:
-            columns[name] = cells.array
-        elif not cells.fillna("").equals(pd.Series(columns[name], ids).astype("str").fillna("")):
-            columns[f"{name} (yours)"] = cells.array
+            columns[name] = cells
+        elif not cells.fillna("").equals(pd.Series(columns[name]).astype("str").array.fillna("")):
+            columns[f"{name} (yours)"] = cells
     return pd.DataFrame(columns, copy=False)
 
 
@@ -75,8 +79,12 @@ def csv_pieces(tables: Iterable[pd.DataFrame]) -> Iterator[bytes]:
         if header is None:
             header = table.columns
             yield ("\ufeff" + ",".join(_cells(header.to_series()).to_pylist()) + "\r\n").encode()
-        lines = pc.binary_join_element_wise(*(_cells(table[name]) for name in header), ",", null_handling="replace")
-        yield b"\r\n".join([*lines.cast(pa.binary()).to_pylist(), b""])
+        columns = [_cells(table[name]) for name in header]
+        rows_at_once = 1 + _CELLS_AT_ONCE // len(columns)
+        for start in range(0, len(table), rows_at_once):
+            cells = (column.slice(start, rows_at_once).cast(pa.string()) for column in columns)
+            lines = pc.binary_join_element_wise(*cells, ",", null_handling="replace")
+            yield b"\r\n".join([*lines.cast(pa.binary()).to_pylist(), b""])
 
 
 def to_xlsx(
@@ -113,22 +121,37 @@ def _add_sheet(writer: pd.ExcelWriter, name: str, table: pd.DataFrame) -> Any:
 
 
 def _cells(column: pd.Series) -> pa.Array:
-    """A column as CSV cells, null where blank. Arrow does this ten times as fast as pandas."""
+    """A column that casts to CSV cells, null where blank. Arrow does this ten times as fast as pandas."""
     if pd.api.types.is_float_dtype(column):
-        values = column.to_numpy(float, na_value=np.nan)
-        blank = ~np.isfinite(values)
-        units = np.rint(np.where(blank, 0, values) * 10**DECIMALS).astype(np.int64)
-        digits = pc.ascii_lpad(pa.array(np.abs(units), mask=blank).cast(pa.string()), DECIMALS + 1, "0")
-        digits = pc.binary_replace_slice(digits, -DECIMALS, -DECIMALS, ".")
-        return pc.if_else(units < 0, pc.binary_replace_slice(digits, 0, 0, "-"), digits)
+        return _decimals(column.to_numpy(float, na_value=np.nan))
     if pd.api.types.is_integer_dtype(column):
-        return pa.array(column).cast(pa.string())
-    codes, distinct = pd.factorize(column)
-    text = pa.chunked_array(pd.Series(distinct).astype("str")).cast(pa.string()).combine_chunks()
-    risky = pc.and_not(pc.match_substring_regex(text, _FORMULA), pc.match_substring_regex(text, _NUMBER))
-    text = pc.if_else(risky, pc.binary_replace_slice(text, 0, 0, "'"), text)
+        return pa.array(column)
+    codes, distinct = column.array.factorize()
+    text = pa.chunked_array(pa.array(pd.array(distinct, "str"))).cast(pa.string()).combine_chunks()
+    return pa.DictionaryArray.from_arrays(codes.astype(np.int32), _escaped(text), mask=codes < 0)
+
+
+def _decimals(values: np.ndarray) -> pa.Array:
+    """Never with an exponent, nor with zeros at the end."""
+    blank = ~np.isfinite(values)
+    units = np.rint(np.where(blank, 0, values) * 10**DECIMALS).astype(np.int64)
+    digits = pc.ascii_lpad(pa.array(np.abs(units), mask=blank).cast(pa.string()), DECIMALS + 1, "0")
+    digits = pc.binary_replace_slice(digits, -DECIMALS, -DECIMALS, ".")
+    digits = pc.ascii_rtrim(pc.ascii_rtrim(digits, "0"), ".")
+    is_negative = units < 0
+    return pc.if_else(is_negative, pc.binary_replace_slice(digits, 0, 0, "-"), digits) if is_negative.any() else digits
+
+
+def _escaped(text: pa.Array) -> pa.Array:
+    is_formula = pc.match_substring_regex(text, _FORMULA)
+    if is_formula.true_count:
+        is_risky = pc.and_not(is_formula, pc.match_substring_regex(text, _NUMBER))
+        text = pc.if_else(is_risky, pc.binary_replace_slice(text, 0, 0, "'"), text)
+    needs_quotes = pc.match_substring_regex(text, r'[",\r\n]')
+    if not needs_quotes.true_count:
+        return text
     quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
-    return pc.if_else(pc.match_substring_regex(text, r'[",\r\n]'), quoted, text).take(pa.array(codes, mask=codes < 0))
+    return pc.if_else(needs_quotes, quoted, text)
 
 
 def _spelt(words: list[str], codes: np.ndarray) -> pd.api.extensions.ExtensionArray:

@@ -1,7 +1,6 @@
 """Turn a pool into the counts and measures that every model starts from."""
 
 from collections.abc import Collection
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +13,7 @@ from core.progress import Progress, quiet
 from core.signals import habits
 from core.signals.cells import counted_columns
 from core.signals.columns import column_terms
-from core.signals.counts import Counts, binary, in_parallel, release_memory, row_sums, tally
+from core.signals.counts import Counts, binary, in_parallel, meanwhile, release_memory, row_sums, tally
 from core.signals.fields import Field, post_fields, sharing_works, sheet_fields
 from core.signals.form import Form, form_column
 from core.signals.history import History
@@ -26,7 +25,7 @@ from core.signals.sources import OWN_COLUMNS, SOURCES, Kind, of_kind
 from core.signals.tokens import content_words, lemmatise, tokenize
 from core.signals.wordlists import NONPROFIT
 
-_BLOCK = 500  # people at a time
+_BLOCK = 250_000  # links at a time, about
 _MANY_BIOS = 200
 
 
@@ -104,36 +103,39 @@ class Signals:
 
 def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     """Read every text and link once."""
-    people, size = pool.people, (len(pool.people), len(pool.posts))
+    people = pool.people
     progress(f"Reading {len(pool.posts):,} posts" if len(pool.posts) else "Reading the list")
     reposts = is_repost(pool.posts)
     author = pool.posts["person_id"].cat.codes.to_numpy()
+    size = len(people), len(pool.posts)
     wrote, passed_on = (tally(author[rows], np.flatnonzero(rows), size) for rows in (~reposts, reposts))
-    tokens, writers = tokenize(pool.posts["text"], tone()), reposted_writers(pool.posts)
-    written, by_words = post_fields(pool.posts, ~reposts)
-    coauthors = sharing_works(pool.posts, len(people))
+    with meanwhile(post_fields, pool.posts, ~reposts) as sorting:
+        writers = reposted_writers(pool.posts)
+        coauthors = sharing_works(pool.posts, len(people))
+        tokens = tokenize(pool.posts["text"], tone())
+    written, by_words = sorting.result()
     # A caller who has let go of the pool gets its memory back as each part is read.
     pool = replace(pool, posts=pool.posts.drop(columns="text"))
     release_memory()
 
     progress("Following links and mentions")
-    with ThreadPoolExecutor(1) as thread:
-        gathering = thread.submit(gather_links, pool, tokens, reposts, writers)
-        posts, style = lemmatise(tokens.words), habits.style(wrote, tokens)
+    with meanwhile(gather_links, pool, tokens, reposts, writers) as gathering:
+        posts = lemmatise(tokens.words)
+        style = habits.style(wrote, tokens)
     links = gathering.result()
-    activity = habits.activity(
-        pool, wrote + passed_on, tokens.marks["words"].to_numpy(np.float32) * ~reposts, links.held
-    )
+    lengths = tokens.marks["words"].to_numpy(np.float32) * ~reposts
     del tokens
 
     progress("Reading bios")
-    described = links.target_rows >= 0
-    about = _bios(pool.targets["text"], links.target_rows)
-    roles = habits.volunteering(pool)
+    with meanwhile(_bios, pool.targets["text"], links.target_rows) as reading:
+        activity = habits.activity(pool, wrote + passed_on, lengths, links.held)
+        roles = habits.volunteering(pool)
+        sources = {"posts": posts.pooled(wrote), "shared": posts.pooled(passed_on)}
+    about = reading.result()
     pool = pool.sheet()
+    described = links.target_rows >= 0
     nonprofit = about.matrix @ about.terms.isin(list(NONPROFIT)).astype(np.float32) > 0
 
-    sources = dict(zip(("posts", "shared"), in_parallel(posts.pooled, (wrote, passed_on)), strict=True))
     for name, source in of_kind(Kind.DESCRIPTIONS).items():
         sources[name] = _words_around(about, links.held[source.relation])
     for name, source in of_kind(Kind.NAMES).items():
@@ -156,14 +158,11 @@ def build_signals(pool: Pool, progress: Progress = quiet) -> Signals:
     fields = (*sheet_fields(people["bio"], worded), *written)
     with_texts = {field.source for field in fields}
 
-    sources = {
-        name: sources[name] for name in SOURCES if name in with_texts or (name in sources and sources[name].matrix.nnz)
-    }
-    sensitive, held = {}, dict(links.held)
-    for name in sources:
-        sources[name], sensitive[name] = set_apart(sources[name])
-        if SOURCES[name].kind == Kind.NAMES:
-            held[SOURCES[name].relation] = sources[name]
+    had = [name for name in SOURCES if name in with_texts or (name in sources and sources[name].matrix.nnz)]
+    parted = dict(zip(had, in_parallel(set_apart, [sources.pop(name) for name in had]), strict=True))
+    sources = {name: harmless for name, (harmless, _) in parted.items()}
+    sensitive = {name: taken for name, (_, taken) in parted.items()}
+    held = links.held | {source.relation: sources[name] for name, source in of_kind(Kind.NAMES).items() if name in had}
     return Signals(
         ids=people.index,
         sources=sources,
@@ -199,8 +198,8 @@ def _words_around(about: Counts, held: Counts) -> Counts:
     and none of the meaning, so they are left out."""
     targets = binary(held.matrix)
 
-    def block(start: int) -> sp.csr_array:
-        some = targets[start : start + _BLOCK]
+    def block(people: np.ndarray) -> sp.csr_array:
+        some = targets[people]
         words = some @ about.matrix
         many = some @ described > _MANY_BIOS
         words.data[(words.data == 1) & many.repeat(np.diff(words.indptr))] = 0
@@ -208,4 +207,5 @@ def _words_around(about: Counts, held: Counts) -> Counts:
         return words
 
     described = about.present.astype(np.float32)
-    return replace(about, matrix=sp.vstack(in_parallel(block, range(0, targets.shape[0] or 1, _BLOCK)), format="csr"))
+    blocks = np.array_split(np.arange(targets.shape[0]), 1 + targets.nnz // _BLOCK)
+    return replace(about, matrix=sp.vstack(in_parallel(block, blocks), format="csr"))

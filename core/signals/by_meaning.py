@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
-import pandas as pd
 
 from core.signals.counts import inverse
 from core.signals.fields import Tells
@@ -75,9 +74,8 @@ def search_passages(index: PassageIndex, query: Query, listed: np.ndarray) -> Pa
     values = _holders(index, np.flatnonzero(is_evidence & index.is_value), evidence & counted)
     near = np.flatnonzero(index.is_value & usable & ~is_evidence & (clarity > _SUGGESTED))
     near = near[np.lexsort((-clarity[near], ~anywhere(on_purpose)[near]))]
-    scores = _score(index, query, nearness, usable, evidence)
     return PassageHits(
-        quotes=Quotes(scores, passages.texts, index.holds_sensitive, query.typed),
+        quotes=_score(index, query, nearness, usable, evidence),
         found=np.bincount(passages.person[evidence], minlength=index.people) > 0,
         values=dict(values.most_common(_MOST_VALUES)),
         suggestions=dict(islice(_holders(index, near, counted).items(), _MOST_SUGGESTIONS)),
@@ -88,7 +86,8 @@ def search_passages(index: PassageIndex, query: Query, listed: np.ndarray) -> Pa
 def _holders(index: PassageIndex, rows: np.ndarray, counted: np.ndarray) -> Counter[str]:
     """How many people have each of these passages, in their order. Spellings of one value are taken together."""
     holders = np.bincount(index.passages.passage[counted], minlength=len(index.keys))[rows]
-    texts, keys = index.passages.texts.iloc[rows].tolist(), index.keys.iloc[rows].tolist()
+    texts = index.passages.texts.array[rows].tolist()
+    keys = index.keys.array[rows].tolist()
     commonest = {keys[place]: texts[place] for place in np.argsort(holders, kind="stable")}
     people: Counter[str] = Counter()
     for key, count in zip(keys, holders.tolist(), strict=True):
@@ -97,10 +96,8 @@ def _holders(index: PassageIndex, rows: np.ndarray, counted: np.ndarray) -> Coun
     return people
 
 
-def _score(
-    index: PassageIndex, query: Query, nearness: np.ndarray, usable: np.ndarray, evidence: np.ndarray
-) -> pd.DataFrame:
-    """As `Quotes.table`. A person's nearness is the mean of their best passages', with falling weights.
+def _score(index: PassageIndex, query: Query, nearness: np.ndarray, usable: np.ndarray, evidence: np.ndarray) -> Quotes:
+    """A person's nearness is the mean of their best passages', with falling weights.
 
     Evidence adds to it, so that a false friend does not outrank a true match, nor one paper several. For a brief,
     only works add: that many sentences of a bio are near it says no more than that one is.
@@ -125,12 +122,6 @@ def _score(
     closeness = weighted / total(weight) + _PERSON_LETTERS * letters[person] * weighted * inverse(total(weighted))
     is_brief = any(phrase.is_brief for phrase in query.phrases)
     worth = np.array([SOURCES[each.source].worth if each.whole or not is_brief else 0 for each in fields])[field]
-    table = {
-        "row": person,
-        "source": pd.Categorical([each.source for each in fields])[field],
-        "title": pd.Categorical([each.title for each in fields])[field],
-        "passage": passages.passage[best],
-        "amount": _NEARNESS_WORTH * closeness + _EVIDENCE_WORTH * worth * weighted * evidence[best],
-        "clear": evidence[best],
-    }
-    return pd.DataFrame(table)[weighted > 0]
+    amounts = _NEARNESS_WORTH * closeness + _EVIDENCE_WORTH * worth * weighted * evidence[best]
+    counts = weighted > 0
+    return Quotes(index, best[counts], amounts[counts], evidence[best][counts], query.typed)

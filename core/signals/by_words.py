@@ -10,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from core.signals.by_meaning import PassageHits
-from core.signals.counts import binary, inverse, row_sums
+from core.signals.counts import binary, inverse
 from core.signals.features import NAMED, Evidence, Features
 from core.signals.index import Index
 from core.signals.phrases import Phrase, Query
-from core.signals.related import CLEAR, Weights, on_topic, typed_shares, word_weights
-from core.signals.sensitive import is_sensitive
+from core.signals.related import Weights, clearly_on_topic, on_topic, typed_shares, word_weights
 from core.signals.sources import SOURCES
 from core.signals.tokens import lemmas_of
 
 _ASKED_FOR = 1.25  # a name that is just what was typed counts for more than one that contains it
 _HALF, _CHANCE = 3, 4  # a source gives half its worth at so many texts, plus so many times the number due to chance
+_HALF_OF_LISTS = 1.5  # being on a list says more than one text does
 _BEST, _SHARED_TERMS = 25, 20  # so many of the best matches are searched for so many terms that they share
 _SHARED_WORTH = 2.5  # the spread of those terms' scores, against that of the direct evidence
 _SURE = 20  # the strength at which the best shared term is half believed
@@ -28,6 +28,11 @@ _HINT_WORTH = 1.5
 _HEARSAY = 6  # clear texts by others that are worth one of the person's own
 _ENOUGH_CASES = 0.45  # of clear cases in posts and names: half of a phrase gives less
 _MOST_NAMES = 30
+_NAME_START = 5  # letters: names abbreviate, so the start of a word is a hint
+_SPELT = 0.65  # the share of the phrase that a name must spell
+_PASSING_LINK = 0.2  # of a clear case: following one account, where using a hashtag is a whole one
+_FEWEST_BEST = 3  # people, for what they share to be more than chance
+_LEAST_OF_BEST, _BEST_POWER = 0.4, 1.5  # the share of the top strength that one of the best has, and how weights fall
 
 
 class WordHits(NamedTuple):
@@ -43,8 +48,7 @@ def search_words(index: Index, query: Query, passages: PassageHits, eligible: np
     """`eligible` people are those whose shared terms may be added."""
     features, people = index.features, len(eligible)
     banned_words, banned = _banned(index, query)
-    quoted = passages.quotes.table
-    in_passages = np.bincount(quoted["row"], quoted["amount"] * quoted["clear"], people)
+    in_passages = passages.quotes.of_evidence
     # What is searched by meaning adds no terms: on a sheet, the best matches may share a town or a free day.
     by_words = {source for texts in index.texts for source in texts.holders}.union(NAMED)
     may_be_shared = np.isin(features.sources, list(by_words))[features.source_of]
@@ -77,10 +81,12 @@ def _banned(index: Index, query: Query) -> tuple[np.ndarray, np.ndarray]:
     features = index.features
     struck = [term.text.lower() for term in query.struck]
     words = [word for term in struck if " " not in term and term[0] not in "@#" for word in lemmas_of(term)]
-    banned_words = is_sensitive(index.words, query.typed)
-    banned_words[index.places(set(words) - query.typed)] = True
+    banned_words = np.zeros(len(index.words), bool)
+    banned_words[index.sensitive_words] = True
+    banned_words[index.places(words)] = True
+    banned_words[index.places(query.typed)] = False
     banned = np.r_[banned_words, False][index.word_of]
-    banned[features.named] |= is_sensitive(features.names, query.typed)
+    banned[index.sensitive_names] |= ~features.terms[index.sensitive_names].isin(query.typed)
     if struck:
         banned[features.named] |= features.names.isin([term.lstrip("@#") for term in struck])
     return banned_words, banned
@@ -91,27 +97,25 @@ def _in_texts(index: Index, weights: Weights) -> tuple[list[Evidence], np.ndarra
     evidence = []
     cases = np.zeros(len(index.features.present))
     for texts in index.texts:
-        rows, columns, relevance = on_topic(texts, weights.likely)
-        if not len(rows):
+        columns, relevance = on_topic(texts, weights.likely)
+        if not relevance.nnz:
             continue
-        terms, labels = texts.counts.terms[columns].to_numpy(), texts.counts.labels[columns].to_numpy()
-        sure_rows, _, sure = on_topic(texts, weights.sure)
-        strength = row_sums(sure)
-        clear_rows, strength = sure_rows[strength > CLEAR], strength[strength > CLEAR]
+        terms = texts.counts.terms[columns].to_numpy()
+        labels = texts.counts.labels[columns].to_numpy()
+        clear_rows, strength = clearly_on_topic(texts, weights.sure)
         for source, holders in texts.holders.items():
-            held = holders[rows].T.tocsr()
-            amounts = (held @ relevance).toarray()
-            count, totals = amounts.sum(axis=1), texts.totals[source]
+            amounts = (relevance @ holders).toarray().T
+            count = amounts.sum(axis=1)
+            totals = texts.totals[source]
             chance = _CHANCE * totals * count.sum() / totals.sum()
             usual = _CHANCE * count.sum() / np.count_nonzero(totals)
             # Writing a lot makes chance hits likelier, but experts do write a lot, so it is half allowed for.
-            scale = 1 / (count + np.sqrt(usual * chance) + (_HALF / 2 if source == "lists" else _HALF))
+            scale = 1 / (count + np.sqrt(usual * chance) + (_HALF_OF_LISTS if source == "lists" else _HALF))
             evidence.append(Evidence(source, amounts, terms, labels).scaled(SOURCES[source].worth * scale))
+            if source == "shared" or not len(clear_rows):
+                continue
             clear = strength @ binary(holders[clear_rows])
-            if source in ("posts", "lists"):
-                cases += clear
-            elif source != "shared":
-                cases += np.where(clear > chance, clear / _HEARSAY, 0)
+            cases += clear if source in ("posts", "lists") else np.where(clear > chance, clear / _HEARSAY, 0)
     return evidence, cases
 
 
@@ -123,9 +127,10 @@ def _in_names(
     hint = np.r_[weights, np.float32(0)][index.word_of]
     spelling, starts = np.zeros((2, len(features.names)), np.float32)
     for word, share in shares.items():
-        # Names abbreviate, so the start of a word is a hint. A short word counts only where it stands alone.
-        some = np.flatnonzero(features.names.str.contains(word[:5], regex=False))
-        pattern = re.escape(word) if len(word) > 5 else rf"(?:^|[^a-z]){re.escape(word)}(?:e?s|ing|ers?)?(?:$|[^a-z])"
+        some = np.flatnonzero(features.names.str.contains(word[:_NAME_START], regex=False))
+        pattern = re.escape(word)
+        if len(word) <= _NAME_START:  # a short word counts only where it stands alone
+            pattern = rf"(?:^|[^a-z]){pattern}(?:e?s|ing|ers?)?(?:$|[^a-z])"
         starts[some] += share
         spelling[some] += share * features.names[some].str.contains(pattern)
     joined = [term.lstrip("@#").replace(" ", gap) for term in exact for gap in ("", " ", "-", "_")]
@@ -136,7 +141,7 @@ def _in_names(
 
 def _tagged(features: Features, spelling: np.ndarray) -> tuple[list[Evidence], np.ndarray]:
     """The evidence in names that spell the phrase, and how many clear cases each person has."""
-    best = np.flatnonzero(spelling > 0.65)
+    best = np.flatnonzero(spelling > _SPELT)
     best = best[np.argsort(-features.holders[features.named[best]], kind="stable")[:_MOST_NAMES]]
     chosen = features.named[best]
     counts = np.expm1(features.values(chosen)) * spelling[best] ** 2
@@ -148,13 +153,13 @@ def _tagged(features: Features, spelling: np.ndarray) -> tuple[list[Evidence], n
     # Using a hashtag is evidence. Following one account is not, unless it is the very one that was asked for.
     deliberate = np.array([SOURCES[name].deliberate for name in features.sources], bool)
     own = deliberate[features.source_of[chosen]] | (spelling[best] == _ASKED_FOR)
-    return evidence, (counts > 0) @ (spelling[best] ** 2 * np.where(own, 1, 0.2))
+    return evidence, (counts > 0) @ (spelling[best] ** 2 * np.where(own, 1, _PASSING_LINK))
 
 
 def _shared_by_best(features: Features, strength: np.ndarray, eligible: np.ndarray, hint: np.ndarray) -> list[Evidence]:
     """The terms that the best matches have in common, and that few others have."""
     group = best_of(strength * eligible)
-    if np.count_nonzero(group) < 3:
+    if np.count_nonzero(group) < _FEWEST_BEST:
         return []
     [(chosen, power)] = features.distinctive(group[None], leaning(hint), _SHARED_TERMS)
     amounts = (features.values(chosen) - features.mean[chosen]).clip(0) * (power / features.spread[chosen])
@@ -168,8 +173,8 @@ def _shared_by_best(features: Features, strength: np.ndarray, eligible: np.ndarr
 def best_of(strength: np.ndarray) -> np.ndarray:
     """A weight for each of the few strongest people, 1 for the best, and 0 for everyone else."""
     count = min(_BEST, len(strength) // 3)
-    cut = max(np.partition(strength, -count - 1)[-count - 1], 0.4 * strength.max())
-    return np.where(strength > cut, strength * inverse(strength.max(keepdims=True)), 0) ** 1.5
+    cut = max(np.partition(strength, -count - 1)[-count - 1], _LEAST_OF_BEST * strength.max())
+    return np.where(strength > cut, strength * inverse(strength.max(keepdims=True)), 0) ** _BEST_POWER
 
 
 def leaning(hints: np.ndarray, weight: float = 1) -> np.ndarray:

@@ -1,8 +1,9 @@
 """Sparse counts with named columns, and the few operations that every model applies to them."""
 
 import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import TypeVar
@@ -14,6 +15,7 @@ import scipy.sparse as sp
 
 A = TypeVar("A")
 B = TypeVar("B")
+THREADS = min(os.cpu_count() or 1, 4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +109,13 @@ def release_memory() -> None:
 
 def in_parallel(work: Callable[[A], B], items: Iterable[A]) -> list[B]:
     """Map on threads: Arrow and SciPy's sparse routines release the interpreter's lock."""
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as threads:
+    with ThreadPoolExecutor(THREADS) as threads:
         release_memory()
         return list(threads.map(work, items))
+
+
+@contextmanager
+def meanwhile(work: Callable[..., B], *arguments: object) -> Iterator[Future[B]]:
+    """Do some work on another thread while the block runs. It is done when the block ends."""
+    with ThreadPoolExecutor(1) as thread:
+        yield thread.submit(work, *arguments)

@@ -14,7 +14,7 @@ from core.signals.model import ModelFiles, NoModel, chosen_model, model_files
 
 _MOST_TOKENS = 256
 _COMMON_WORDS, _NEAREST_WORDS = 3000, 100
-_PIECE = 16  # texts that a thread takes at a time
+_PIECE = 32  # texts that a thread takes at a time
 _BATCH = 256  # words in one run of the model
 
 
@@ -67,9 +67,16 @@ class Encoder:
         return np.vstack([self._run([tokens]) for tokens in self._tokens(texts)])
 
     def meanings(self, texts: Sequence[str]) -> Meanings:
-        pieces = [texts[start : start + _PIECE] for start in range(0, len(texts) or 1, _PIECE)]
-        vectors = np.vstack(in_parallel(self.encode, pieces))
-        return Meanings(vectors, self._usual(vectors))
+        if not (self.width and texts):
+            return Meanings(self.encode(texts), np.zeros(len(texts), np.float32))
+        common_words = self._common_words
+
+        def of_piece(start: int) -> Meanings:
+            vectors = self.encode(texts[start : start + _PIECE])
+            return Meanings(vectors, _usual_closeness(vectors, common_words))
+
+        vectors, usual = zip(*in_parallel(of_piece, range(0, len(texts), _PIECE)), strict=True)
+        return Meanings(np.vstack(vectors), np.concatenate(usual))
 
     def word_vectors(self, words: Sequence[str]) -> np.ndarray:
         """Three times as quick as `encode`, for a list of words that is always encoded as a whole."""
@@ -91,16 +98,9 @@ class Encoder:
         """A tokenizer numbers its words roughly by how common they are."""
         numbers = self._tokenizer.get_vocab()
         words = [token.lstrip("▁Ġ") for token in sorted(numbers, key=lambda token: numbers[token])]
-        return self.word_vectors([word for word in words if re.fullmatch("[a-z]{3,}", word)][:_COMMON_WORDS])
-
-    def _usual(self, vectors: np.ndarray) -> np.ndarray:
-        usual = np.zeros(len(vectors), np.float32)
-        for start in range(0, len(vectors) if self.width else 0, _BATCH):
-            # In double precision, so that the result does not depend on which rows are multiplied together.
-            cosines = vectors[start : start + _BATCH] @ self._common_words.T.astype(float)
-            nearest = min(_NEAREST_WORDS, cosines.shape[1])
-            usual[start : start + _BATCH] = np.partition(cosines, -nearest)[:, -nearest:].mean(axis=1)
-        return usual
+        common = [word for word in words if re.fullmatch("[a-z]{3,}", word)][:_COMMON_WORDS]
+        # In double precision, so that a cosine does not depend on which rows are multiplied together.
+        return self.word_vectors(common).astype(float)
 
     def _tokens(self, texts: Sequence[str]) -> list[list[int]]:
         return [self._tokenizer.encode(text).ids for text in texts]
@@ -112,6 +112,12 @@ class Encoder:
         output = self._session.run(None, {name: offered[name] for name in self._inputs})[0]
         vectors = output.mean(axis=1) if output.ndim == 3 else output
         return vectors * inverse(np.linalg.norm(vectors, axis=1, keepdims=True))
+
+
+def _usual_closeness(vectors: np.ndarray, common_words: np.ndarray) -> np.ndarray:
+    nearest = min(_NEAREST_WORDS, len(common_words))
+    cosines = np.partition(vectors @ common_words.T, -nearest)
+    return cosines[:, -nearest:].mean(axis=1).astype(np.float32)
 
 
 _LOADED: dict[str, Encoder] = {}

@@ -93,7 +93,7 @@ def post_fields(posts: pd.DataFrame, original: np.ndarray) -> tuple[list[Field],
 
 def sharing_works(posts: pd.DataFrame, people: int) -> sp.csr_array:
     """People by people: 1 where two have a paper or talk with the same words."""
-    works = posts.loc[posts["kind"].isin(list(WORKS)), ["person_id", "text"]].dropna()
+    works = posts[["person_id", "text"]][posts["kind"].isin(list(WORKS))].dropna()
     work, texts = pd.factorize(works["text"])
     wrote = tally(works["person_id"].cat.codes.to_numpy(), work, (people, len(texts)))
     above = sp.triu(wrote @ wrote.T, 1, format="csr")

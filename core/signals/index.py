@@ -9,15 +9,17 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import scipy.sparse as sp
+from threadpoolctl import threadpool_limits
 
 from core.progress import Progress, quiet
 from core.signals.build import Signals
-from core.signals.counts import Counts, binary, in_parallel, inverse, tally
+from core.signals.counts import Counts, binary, inverse, meanwhile, tally
 from core.signals.encoder import load_encoder
 from core.signals.features import Features
 from core.signals.meaning import PassageIndex
-from core.signals.sensitive import set_apart
+from core.signals.sensitive import is_sensitive, set_apart
 from core.signals.sources import Kind, of_kind
 from core.signals.vectors import Vectors
 
@@ -56,42 +58,38 @@ class Index:
         words: Every lemma in the pool, sorted, and `uses` the number of `texts` that hold each.
         common: The places in `words` of the commonest, and `word_vectors` their meanings.
         features: The terms that people share, for learning from. `word_of` has their places in `words`, or -1.
+        sensitive_words: The places of the sensitive `words`, and `sensitive_names` those of such names in `features`.
     """
 
     def __init__(self, signals: Signals, vectors: Vectors, progress: Progress) -> None:
         self.encoder = load_encoder(progress)
-        self.passages = PassageIndex(signals, self.encoder, vectors, progress)
-        progress("Indexing words and accounts")
-        size = len(signals.ids)
+        # Passages are encoded on the caller's thread, which is the one that may report progress.
+        with threadpool_limits(1), meanwhile(self._index_terms, signals) as indexing:
+            self.passages = PassageIndex(signals, self.encoder, vectors, progress)
+            progress("Indexing words and accounts")
+        indexing.result()
+
+    def _index_terms(self, signals: Signals) -> None:
         # What can be asked for by name is kept whole. A search strikes out the sensitive words that were not typed.
         named = of_kind(Kind.BIO, Kind.COLUMNS, Kind.NAMES)
         sources = {name: signals.whole(name) if name in named else each for name, each in signals.sources.items()}
-        fresh, repeat = _freshness(signals)
-        fresh *= signals.by_words
-        written = {"posts": fresh * signals.original, "shared": fresh * ~signals.original}
-        described = {name: signals.held[source.relation] for name, source in of_kind(Kind.DESCRIPTIONS).items()}
-        documents = [
-            (signals.posts, {name: _by_author(signals.author, worth, size) for name, worth in written.items()}),
-            (signals.about, {name: _by_target(held) for name, held in described.items()}),
-        ]
         own_words = [sources[name].terms for name in of_kind(Kind.BIO, Kind.COLUMNS) if name in sources]
         self.words = signals.posts.terms.append([signals.about.terms, *own_words]).unique().sort_values()
-        self.texts = []
-        for counts, holders in documents:
-            if holders := {name: held for name, held in holders.items() if name in sources and held.nnz}:
-                self.texts.append(Texts(counts, self.words.get_indexer(counts.terms), holders))
+        self.sensitive_words = np.flatnonzero(is_sensitive(self.words))
+
+        worth, is_repeat = _freshness(signals)
+        self.texts = _texts(signals, self.words, worth * signals.by_words)
         self.uses = np.zeros(len(self.words))
-        for texts, by_term in zip(self.texts, in_parallel(lambda texts: texts.by_term, self.texts), strict=True):
-            np.add.at(self.uses, texts.word, np.diff(by_term.indptr))
+        for texts in self.texts:
+            self.uses[texts.word] += np.diff(texts.by_term.indptr)
         self.common = np.sort(self._by_use(np.flatnonzero(self.uses))[:_MOST_MEANINGS])
         self.word_vectors = self.encoder.word_vectors(self.words[self.common].tolist())
 
         if "posts" in sources:
-            repeats = _by_author(signals.author, np.float32(1) * (repeat & signals.original), size).T.tocsr()
-            said_again, _ = set_apart(signals.posts.pooled(repeats))
-            sources["posts"] = replace(sources["posts"], matrix=sources["posts"].matrix - said_again.matrix)
-        self.features = Features(sources, size)
+            sources["posts"] = _without_repeats(signals, is_repeat)
+        self.features = Features(sources, len(signals.ids))
         self.word_of = self.words.get_indexer(self.features.terms)
+        self.sensitive_names = self.features.named[is_sensitive(self.features.names)]
 
     def places(self, words: Iterable[str]) -> list[int]:
         """Where those of these words that the pool uses are in `words`."""
@@ -119,9 +117,34 @@ def index_of(signals: Signals, progress: Progress = quiet, vectors: Vectors | No
     return _INDEXES[signals]
 
 
-def _fingerprints(texts: Counts, count: int) -> np.ndarray:
-    """Sums of small whole numbers are exact in float32, so the order of the words leaves no trace."""
-    return texts.matrix @ np.random.default_rng(0).integers(1, 2**14, (len(texts.terms), count)).astype(np.float32)
+def _texts(signals: Signals, words: pd.Index, worth: np.ndarray) -> list[Texts]:
+    """The posts, each at its `worth`, and other accounts' bios, where they feed any source."""
+    own, passed_on = worth * signals.original, worth * ~signals.original
+    authors = {"posts": _by_author(signals, own), "shared": _by_author(signals, passed_on)}
+    relations = {name: source.relation for name, source in of_kind(Kind.DESCRIPTIONS).items()}
+    linked = {name: binary(signals.held[relation].matrix).T.tocsr() for name, relation in relations.items()}
+    texts = []
+    for counts, holders in ((signals.posts, authors), (signals.about, linked)):
+        holders = {name: held for name, held in holders.items() if name in signals.sources and held.nnz}
+        if holders:
+            texts.append(Texts(counts, words.get_indexer(counts.terms), holders))
+    return texts
+
+
+def _by_author(signals: Signals, worth: np.ndarray) -> sp.csr_array:
+    """Posts by people."""
+    posts = np.flatnonzero(worth)
+    held = tally(posts, signals.author[posts], (len(worth), len(signals.ids)))
+    held.data *= worth[posts]
+    return held
+
+
+def _without_repeats(signals: Signals, is_repeat: np.ndarray) -> Counts:
+    """People by the words of their own posts, with each of their texts counted once."""
+    repeats = _by_author(signals, is_repeat & signals.original).T.tocsr()
+    said_again, _ = set_apart(signals.posts.pooled(repeats))
+    said = signals.sources["posts"]
+    return replace(said, matrix=said.matrix - said_again.matrix)
 
 
 def _freshness(signals: Signals) -> tuple[np.ndarray, np.ndarray]:
@@ -129,20 +152,21 @@ def _freshness(signals: Signals) -> tuple[np.ndarray, np.ndarray]:
 
     A person's repeats of one text count once between them, and less if others posted it too.
     """
-    text = pd.factorize(_fingerprints(signals.posts, 3).astype(np.int64) @ np.array([1, 2**21, 2**42]))[0]
-    voices = 2 * len(signals.ids) or 1
-    pair, pairs = pd.factorize(text * voices + 2 * signals.author.astype(int) + signals.original)
-    writers = np.bincount(pairs // voices, pairs % 2).clip(1)
-    first = np.diff(np.maximum.accumulate(pair), prepend=-1) > 0  # pairs are numbered as they appear
-    return inverse(np.bincount(pair)[pair] * np.sqrt(writers[text])).astype(np.float32), ~first
+    text = _numbered(_fingerprints(signals.posts))
+    voice = 2 * signals.author.astype(int) + signals.original  # writing a text and passing it on are counted apart
+    saying = _numbered(text * 2 * len(signals.ids) + voice)
+    is_first = np.diff(np.maximum.accumulate(saying), prepend=-1) > 0
+    writers = np.bincount(text, is_first & signals.original).clip(1)
+    times_said = np.bincount(saying)
+    return inverse(times_said[saying] * np.sqrt(writers[text])).astype(np.float32), ~is_first
 
 
-def _by_author(author: np.ndarray, worth: np.ndarray, people: int) -> sp.csr_array:
-    posts = np.flatnonzero(worth)
-    held = tally(posts, author[posts], (len(author), people))
-    held.data = worth[posts]
-    return held
+def _fingerprints(texts: Counts) -> np.ndarray:
+    """A number for each text. Sums of small whole numbers are exact in float32, so word order leaves no trace."""
+    marks = np.random.default_rng(0).integers(1, 2**14, (len(texts.terms), 3)).astype(np.float32)
+    return (texts.matrix @ marks).astype(np.int64) @ np.array([1, 2**21, 2**42])
 
 
-def _by_target(held: Counts) -> sp.csr_array:
-    return binary(held.matrix).T.tocsr()
+def _numbered(values: np.ndarray) -> np.ndarray:
+    """Equal values get equal numbers, counting from 0 as they first appear."""
+    return pa.array(values).dictionary_encode().indices.to_numpy().astype(np.int64)

@@ -57,7 +57,7 @@ class PassageIndex:
         self._vectors = vectors
         self.fields = signals.fields
         self.people = len(signals.ids)
-        self.passages = passages = Passages.of(signals.fields)
+        self.passages = passages = Passages.of(signals.fields, self.people)
         texts = passages.texts
         self.keys = folded(texts)
 

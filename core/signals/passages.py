@@ -4,10 +4,13 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
+from core.signals.counts import tally
 from core.signals.fields import REQUEST, Field
 from core.signals.tokens import lemmas_of
 
@@ -43,21 +46,34 @@ class Passages:
     field: np.ndarray
 
     @classmethod
-    def of(cls, fields: Sequence[Field]) -> "Passages":
-        tables = [pd.DataFrame({"person": np.zeros(0, int), "text": pd.array([], "str"), "field": 0})]
-        for number, field in enumerate(fields):
-            codes, distinct = pd.factorize(field.texts)
-            pieces = pd.Series(
-                [[_tidy(text)] if field.whole else cut(text) for text in distinct.tolist()], dtype=object
-            )
-            held = pieces.iloc[codes].set_axis(field.texts.index).explode().dropna()
-            tables.append(pd.DataFrame({"person": held.index, "text": pd.array(held, "str"), "field": number}))
-        table = pd.concat(tables, ignore_index=True)
-        table["passage"], texts = pd.factorize(table["text"], sort=True)
-        table = table.drop_duplicates(["person", "passage"]).sort_values(["person", "passage"])
-        return cls(
-            pd.Series(texts, dtype="str"), *(table[name].to_numpy(int) for name in ("person", "passage", "field"))
-        )
+    def of(cls, fields: Sequence[Field], people: int) -> "Passages":
+        cut_once = cache(cut)  # columns repeat each other's answers
+        pieces: list[list[str]] = []  # of each field's different texts, one field after another
+        field_of_text: list[int] = []
+        written = [np.zeros((2, 0), np.int32)]
+        for number, each in enumerate(fields):
+            codes, distinct = each.texts.array.factorize()
+            written.append(np.array([each.texts.index, len(pieces) + codes], np.int32))
+            pieces += [[_tidy(text)] if each.whole else cut_once(text) for text in distinct.tolist()]
+            field_of_text += [number] * len(distinct)
+        person, text = np.hstack(written)
+        del written
+        wrote = tally(person, text, (people, len(pieces)))
+
+        # A slot is a passage in one field. A person's slots, in order, are by passage and then by field.
+        passage, texts = pd.factorize(pd.array(list(chain.from_iterable(pieces)), "str"), sort=True)
+        text_of_piece = np.repeat(np.arange(len(pieces)), np.array([len(each) for each in pieces], int))
+        field = np.array(field_of_text, int)[text_of_piece]
+        slots, slot_of_piece = np.unique(passage * len(fields) + field, return_inverse=True)
+        passage_of_slot, field_of_slot = np.array(np.divmod(slots, len(fields)), np.int32)
+        held = wrote @ tally(text_of_piece, slot_of_piece, (len(pieces), len(slots)))
+        held.sort_indices()
+
+        person, slot = held.tocoo(copy=False).coords
+        passage = passage_of_slot[slot]
+        is_first = np.ones(len(slot), bool)
+        is_first[1:] = (person[1:] != person[:-1]) | (passage[1:] != passage[:-1])
+        return cls(pd.Series(texts), person[is_first], passage[is_first], field_of_slot[slot[is_first]])
 
 
 def cut(text: str) -> list[str]:

@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
+from core.signals.counts import with_values
 from core.signals.index import Index, Texts
 from core.signals.meaning import phrase_vectors
 from core.signals.phrases import Phrase
 from core.signals.tokens import lemmas_of
 
-CLEAR = 0.3  # the relevance from which a text is plainly on the topic
+_CLEAR = 0.3  # the relevance from which a text is plainly on the topic
 _AKIN, _SYNONYM = 0.49, 0.65  # the cosines with the phrase from which a word is likely, and sure
 _KEY_WORDS_TRIED, _KEY_WORDS = 60, 12  # of a brief
 _KEY_WORD_SHARE = 0.5  # that of the best, so that no one word is a match
@@ -72,18 +73,26 @@ def word_weights(index: Index, phrase: Phrase, added: Iterable[Phrase], banned: 
     return Weights(likely, sure)
 
 
-def on_topic(texts: Texts, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, sp.csr_array]:
-    """The texts and columns that hold weighted words, and each text's relevance (0 to 1) shared out among its words.
+def on_topic(texts: Texts, weights: np.ndarray) -> tuple[np.ndarray, sp.csr_array]:
+    """The columns of the weighted words; and those words by texts, with each text's relevance shared out among them.
 
-    Relevance is the square of the weights' sum, so that half of a phrase is far from half as good.
+    Relevance, from 0 to 1, is the square of the weights' sum, so that half of a phrase is far from half as good.
     """
     columns = np.flatnonzero(weights[texts.word])
-    hits = texts.by_term[:, columns]
-    rows, row = np.unique(hits.indices, return_inverse=True)
+    hits = texts.by_term[:, columns].T
     values = np.repeat(weights[texts.word[columns]], np.diff(hits.indptr))
-    total = np.bincount(row, values, len(rows))
-    values *= (np.minimum(total, 1) ** 2 / total)[row]
-    return rows, columns, sp.csc_array((values, row, hits.indptr), (len(rows), len(columns))).tocsr()
+    _, text = np.unique(hits.indices, return_inverse=True)
+    total = np.bincount(text, values)
+    values *= (np.minimum(total, 1) ** 2 / total)[text]
+    return columns, with_values(hits, values)
+
+
+def clearly_on_topic(texts: Texts, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of the texts that are plainly on the topic, and their relevance."""
+    _, shares = on_topic(texts, weights)
+    rows, text = np.unique(shares.indices, return_inverse=True)
+    relevance = np.bincount(text, shares.data)
+    return rows[relevance > _CLEAR], relevance[relevance > _CLEAR]
 
 
 def _cosines(index: Index, phrase: Phrase) -> tuple[np.ndarray, np.ndarray]:

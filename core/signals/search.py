@@ -56,8 +56,7 @@ class Match:
         has_reasons = self.found | (weights is not None)  # the others are shown their nearest passage
         weights = np.ones(len(self.found)) if weights is None else weights
         words = itemise([*more, *(each.of(rows).scaled(weights[rows]) for each in self.evidence)], rows)
-        quotes = self.quotes.explain(rows, has_reasons)
-        quotes["amount"] *= weights[quotes["row"]]
+        quotes = self.quotes.scaled(weights).explain(rows, has_reasons)
         return pd.concat([quotes, words], ignore_index=True)
 
 
@@ -85,19 +84,18 @@ def search(
     # Someone who lacks sources is judged on the rest.
     available = index.features.present @ np.array([SOURCES[name].worth for name in signals.sources])
     boost = np.clip(available.mean() * inverse(available), 1, _MOST_BOOST) ** _BOOST_POWER
-    parts = pd.DataFrame(0.0, signals.ids, list(signals.sources))
+    by_source = {source: hits.quotes.of_source(source).astype(float) for source in signals.sources}
     for each in words.evidence:
-        parts[each.source] += each.amounts.sum(axis=1) * boost
-    for source, table in hits.quotes.table.groupby("source", observed=True):
-        parts[source] += np.bincount(table["row"], table["amount"], people)
-    total = parts.to_numpy().sum(axis=1)
+        by_source[each.source] += each.amounts.sum(axis=1) * boost
+    parts = np.array(list(by_source.values())).reshape(len(by_source), people).T
+    total = parts.sum(axis=1)
     scale = 1 / (1 + total)  # into 0..1
     evidence = tuple(each.scaled(scale * boost) for each in words.evidence)
 
     shared_values = [value for value, holders in hits.values.items() if holders > 1]
     unmatched = [phrase for phrase in query.phrases if phrase not in hits.matched | words.matched]
     return Match(
-        parts=parts.mul(scale, axis=0),
+        parts=pd.DataFrame(parts * scale[:, None], signals.ids, list(by_source)),
         found=found,
         terms=tuple(dict.fromkeys([*shared_values, *_added_terms(evidence, found, query.typed), *hits.values])),
         counts=hits.values,

@@ -7,7 +7,7 @@ import html
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -21,6 +21,7 @@ from core.signals.counts import Counts, in_parallel, release_memory, tally
 from core.signals.wordlists import SLANG, STOP_WORDS
 
 _BLOCK_BYTES = 16_000_000
+_TOKENS_KEPT = 2**16  # parsed ones: most of a block's were in the block before
 _LINK, _EMOTICON = "!link", "!emoticon"
 MARKS = r"\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0980-\u0e4e"  # accents and vowel signs are not \w
 _WORD = rf"(?:[^\W\d_]|[{MARKS}])+"
@@ -99,7 +100,8 @@ def _lemma(word: str) -> str | None:
     return None if lemma in STOP_WORDS else lemma
 
 
-def _terms(token: str) -> list[str]:
+@lru_cache(_TOKENS_KEPT)
+def _terms(token: str) -> tuple[str, ...]:
     """The terms of one token. Mentions keep their "@", hashtags their "#", and marks start with "!"."""
     found = []
     for match in _TERM.finditer(html.unescape(token).replace("’", "'")):
@@ -109,7 +111,7 @@ def _terms(token: str) -> list[str]:
             found.append("!" + match.lastgroup)
         if match.lastgroup == "hashtag":
             found += map(str.lower, _HASHTAG_WORD.findall(match[0]))
-    return found
+    return tuple(found)
 
 
 def _split(

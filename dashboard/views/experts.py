@@ -57,8 +57,8 @@ def best_matches(short: ShortList) -> np.ndarray:
 
 def related_topics(labels: Labels, topic: str, best: np.ndarray) -> None:
     column = labels.column(topic)
-    table = pd.DataFrame({"Topic": labels.topics, "Among the best here": labels.yes[best].sum(axis=0)})
-    table["Known experts"] = labels.yes.sum(axis=0)
+    table = pd.DataFrame({"Topic": labels.topics, "Among the best here": labels.among(best)})
+    table["Known experts"] = labels.sizes
     table["Borrowed from"] = column is not None and labels.related(column) > 0
     table = table[((table["Among the best here"] > 0) | table["Borrowed from"]) & (table.index != column)]
     if table.empty:
@@ -70,14 +70,15 @@ def related_topics(labels: Labels, topic: str, best: np.ndarray) -> None:
 
 
 def other_fields(labels: Labels, ask: Ask, row: int) -> None:
-    fields = [labels.topics[column] for column in np.flatnonzero(labels.yes[row])]
+    fields = [labels.topics[column] for column in np.flatnonzero(labels.among([row]))]
     if others := [name for name in fields if not ask.is_about(name)]:
         fact("Also known for", ", ".join(others))
 
 
 def how_it_learned(ranking: Ranking, labels: Labels, topic: str) -> str:
     column = labels.column(topic)
-    counts = {"knowing it": labels.yes[:, column].sum(), "not knowing it": labels.no[:, column].sum()}
+    assert column is not None  # a ranking without labels has a note in place of this
+    counts = {"knowing it": labels.experts(column).sum(), "not knowing it": labels.non_experts(column).sum()}
     marked = " and ".join(f"{people(count)} marked as {what}" for what, count in counts.items() if count)
     meaning = "the chance of being one too" if ranking.rung == Rung.FULL else "a ranking, not a probability"
     return f"Learned from the topic's name and from {marked}. The score is {meaning}."

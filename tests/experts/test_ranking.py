@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -27,13 +28,13 @@ def test_labels_ignore_case_and_a_thumbs_down_wins():
     cells = pd.Series(["Tax; law", "tax ;", "Tax", None, "law"], list("abcde"))
     labels = Labels.of(cells, {"TAX": ["c", "d"]}, left_out=cells.index == "e")
     assert labels.topics == ("law", "Tax")
-    assert labels.yes.T.tolist() == [[1, 0, 0, 0, 0], [1, 1, 0, 0, 0]]
-    assert labels.no[:, labels.column(" tAx")].tolist() == [0, 0, 1, 1, 0]
+    assert labels.yes.toarray().T.tolist() == [[1, 0, 0, 0, 0], [1, 1, 0, 0, 0]]
+    assert labels.non_experts(labels.column(" tAx")).tolist() == [0, 0, 1, 1, 0]
     assert labels.column("art") is None
 
 
 def test_related_topics_are_correlated_labels(labels):
-    correlation = np.corrcoef(labels.yes[labels.labelled].T)
+    correlation = np.corrcoef(labels.yes.toarray()[labels.labelled].T)
     graph = np.array([labels.related(column) for column in range(len(labels.topics))])
     assert graph.any()
     np.testing.assert_allclose(graph[graph > 0], correlation[graph > 0])
@@ -67,7 +68,7 @@ def test_random_labels_score_no_better_than_chance(sample, sample_signals, setti
 
 
 def test_a_few_experts_teach_a_topic_whose_name_says_nothing(sample, sample_signals, labels):
-    known, hidden = np.split(np.flatnonzero(labels.yes[:, labels.column("nutrition")]), [5])
+    known, hidden = np.split(np.flatnonzero(labels.experts(labels.column("nutrition"))), [5])
     ranking = rank_topic(sample_signals, Labels.of(only(sample, known, "zzq")), "ZZQ")
     assert ranking.rung == Rung.FEW
     assert shortlist(ranking, 20).query("selected")["row"].isin(hidden).sum() >= 3
@@ -75,7 +76,7 @@ def test_a_few_experts_teach_a_topic_whose_name_says_nothing(sample, sample_sign
 
 def test_thumbs_down_lower_those_who_are_alike(sample, sample_signals, labels):
     topic, blank = "nutrition, housing", only(sample, [])
-    housing = labels.yes[:, labels.column("housing")]
+    housing = labels.experts(labels.column("housing"))
     rejected, alike = np.split(np.flatnonzero(housing), [4])
     before, after = (
         pd.Series(rank_topic(sample_signals, Labels.of(blank, noes), topic).scores).rank(ascending=False)[alike].sum()
@@ -133,3 +134,10 @@ def test_what_cannot_be_ranked_says_why(sample_signals, labels):
         list(rank_topics(signals, none, ["chess"]))
     with pytest.raises(InputError, match="--topic"):
         list(rank_topics(signals, none))
+
+
+def test_labels_take_room_for_what_is_said_and_not_for_every_topic():
+    labels = Labels.of(pd.Series([f"topic {row}" for row in range(3000)]))
+    assert len(pickle.dumps(labels)) < 3000 * 100
+    hidden = labels.hiding(np.arange(3000) > 0)
+    assert (hidden.sizes.sum(), hidden.column("topic 0"), hidden.column("topic 1")) == (1, 0, None)

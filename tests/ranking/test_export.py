@@ -46,7 +46,7 @@ def test_csv_defuses_formulas_and_keeps_a_column_with_one_of_our_names():
     assert content.startswith(b"\xef\xbb\xbf")
     rows = pd.read_csv(io.BytesIO(content), dtype=str)
     assert rows["'=head"].tolist() == ["' @SUM(A1)", "'=1+1", "-5", "{=2}"]
-    assert rows.loc[0, ["name", "score", "score (yours)", "why"]].tolist() == ["Zoë", "0.60000000", "w", "Posts a lot."]
+    assert rows.loc[0, ["name", "score", "score (yours)", "why"]].tolist() == ["Zoë", "0.6", "w", "Posts a lot."]
     numbers = rows[["baseline", "personal", "score"]].astype(float)
     np.testing.assert_allclose(numbers["baseline"] + numbers["personal"], numbers["score"])
 
@@ -56,3 +56,12 @@ def test_xlsx_holds_text_as_text():
     cells = pd.DataFrame(rows, columns=header)
     assert cells["=head"].tolist() == [" @SUM(A1)", "=1+1", "-5", "{=2}"]
     assert cells["person_id"][1] == "007"
+
+
+def test_a_long_csv_reads_back_whole(monkeypatch):
+    monkeypatch.setattr("core.ranking.export._CELLS_AT_ONCE", 10)
+    numbers = [0.0, 100.0, 7.3, -0.00000001, np.nan] * 5
+    table = pd.DataFrame({"row": range(25), "number": numbers, "text": ["a, b", None, 'a "c"', "d\ne", "f"] * 5})
+    content = to_csv(table)
+    pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(content)), table)
+    assert b"1,100,\r\n" in content and b",7.3," in content and b",-0.00000001," in content
