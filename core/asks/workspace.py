@@ -1,16 +1,13 @@
 """The stages from a pool to an ask's short list, each computed once for the same input."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
-from itertools import compress
-from typing import TypeVar
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from core import experts, volunteers
-from core.asks import channels
 from core.asks.ask import Ask, Job, Method
 from core.asks.briefs import Brief, as_briefs
 from core.asks.channels import Channel
@@ -19,11 +16,11 @@ from core.asks.eligibility import Facts
 from core.asks.methods import expert_settings
 from core.asks.past import STANDING, Past, TurnUp, turn_ups
 from core.asks.shortlist import Places, Setting, ShortList
-from core.asks.teaching import not_experts, taught
-from core.cache import Cache, digest
+from core.asks.snapshot import Snapshot
+from core.asks.teaching import not_experts
 from core.experts.labels import topic_key
-from core.pool import NETWORKS, Pool
-from core.progress import Progress, Reporter, quiet, reporting_to
+from core.pool import Pool
+from core.progress import Progress, quiet, reporting_to
 from core.ranking import Ranking
 from core.ranking.derived import storable, without
 from core.signals import Signals, build_signals
@@ -35,32 +32,19 @@ from core.signals.vectors import Vectors
 from core.volunteers.paper import PaperSettings
 from core.volunteers.result import Basis
 
-T = TypeVar("T")
 _QUICK_PEOPLE, _QUICK_POSTS = 10_000, 50_000
 
 
 @dataclass(frozen=True, eq=False)
-class Workspace:
-    """People and decisions at one moment. A change to either makes a new workspace, which shares the `cache`.
+class Workspace(Snapshot):
+    """A snapshot, and all that is made from it for an ask.
 
     Attributes:
-        stored: The pool as the user's files have it.
-        evidence_key: A digest of all of `stored` but its labels, and `sheet_key` one of its rows of people.
         paper: The choices within the first paper's method, for asks that use it.
-        channel: That of the asks that it ranks for. Whoever closed that channel is not in its `pool`.
-        aside: A name under which results are kept apart, so that testing a ranking does not push the real one out.
         head_start: As in `volunteers.Settings`.
     """
 
-    stored: Pool
-    decisions: Decisions = field(default_factory=Decisions)
-    cache: Cache = field(default_factory=Cache)
-    evidence_key: str = ""
-    sheet_key: str = ""
-    reporter: Reporter = field(default=reporting_to(quiet))
     paper: PaperSettings = field(default_factory=PaperSettings)
-    channel: Channel = Channel.EMAIL
-    aside: str = ""
     head_start: bool = True
 
     @classmethod
@@ -71,51 +55,6 @@ class Workspace:
         workspace = cls(pool, reporter=reporting_to(progress), channel=channel)
         workspace.slow("signals", (), lambda _: signals)
         return workspace
-
-    # People
-
-    @property
-    def everyone(self) -> Pool:
-        """The whole list, with the labels and every do not contact from decisions."""
-        return self.quick("everyone", self.labels_key, lambda _: taught(self.stored, self.decisions))
-
-    @property
-    def addressable(self) -> Pool:
-        """The same without the numbers and addresses that their owners have closed."""
-        return self.quick("addressable", self.labels_key, lambda _: channels.without_closed(self.everyone))
-
-    def reachable(self, ask: Ask, ids: Iterable[str]) -> list[str]:
-        """Those of these people who are on the list and open to the ask's channel."""
-        pool, ids = self.everyone, list(ids)
-        rows = pool.people.index.get_indexer(ids)
-        is_open = np.append(~channels.closed(pool, ask.channel), False)[rows]
-        return list(compress(ids, is_open))
-
-    @property
-    def pool(self) -> Pool:
-        """The same in the order of the signals, which leave out whomever the user's files bar from the channel."""
-        return self.quick("pool", self.labels_key, lambda _: taught(self._contactable, self.decisions))
-
-    @property
-    def labels_key(self) -> str:
-        """Changes with the list's own labels, with what a re-rank teaches, and at once for do not contact."""
-        decisions = self.decisions
-        make = partial(digest, self.sheet_key, decisions.lessons, decisions.barred.keys())
-        return self.cache.latest("labels key", (self.sheet_key, decisions), make)
-
-    def names(self, ids: Sequence[str] | pd.Index) -> pd.Series:
-        """What to call each person: their name, or else a handle, email or id."""
-
-        def of_everyone(_: Progress) -> pd.Series:
-            people = self.stored.people
-            fallbacks = (people[column] for column in (*NETWORKS, "email"))
-            return reduce(pd.Series.fillna, fallbacks, people["name"])
-
-        ids = pd.Index(ids, dtype="str")
-        called = self.quick("names", self.sheet_key, of_everyone).reindex(ids)
-        return called.mask(called.isna(), ids.array).rename(None)
-
-    # Stages
 
     def signals(self) -> Signals:
         """All but history."""
@@ -236,31 +175,6 @@ class Workspace:
                 authors = briefs.get(topic_key(topic), Brief(topic)).author_names
                 on_the_list = filter(self.facts(ask).called, authors)
                 yield self._cut(replace(ask, about=topic, without=(*ask.without, *on_the_list)), ranking)
-
-    # Caching
-
-    def slow(self, name: str, key: object, compute: Callable[[Progress], T]) -> T:
-        """A value that is worth keeping on the disk. `key` is text, numbers, or tuples and dataclasses of them."""
-        return self.cache.kept(self.aside + name, self._key(key), partial(self._reported, compute))
-
-    def has_kept(self, name: str, key: object) -> bool:
-        """Whether `slow` would answer at once."""
-        return self.cache.has(self.aside + name, self._key(key))
-
-    def quick(self, name: str, key: object, compute: Callable[[Progress], T]) -> T:
-        """A value that is kept until the next one of its name."""
-        return self.cache.latest(self.aside + name, self._key(key), partial(self._reported, compute))
-
-    def _key(self, key: object) -> object:
-        return self.evidence_key, self.channel, key
-
-    def _reported(self, compute: Callable[[Progress], T]) -> T:
-        with self.reporter() as progress:
-            return compute(progress)
-
-    @property
-    def _contactable(self) -> Pool:
-        return self.quick("contactable", self.sheet_key, lambda _: channels.open_to(self.stored, self.channel))
 
     @property
     def _turn_ups(self) -> tuple[TurnUp, ...]:

@@ -28,6 +28,7 @@ DIRECTORY = "https://plc.directory"
 _GONE = {"AccountDeactivated": "the account is deactivated", "AccountTakedown": "the account is suspended"}
 _NO_PROFILE = re.compile("Profile not found|Invalid AT identifier")  # Only the message tells these from other errors.
 _NO_SUCH_METHOD = (404, 501)
+_UNCHECKED = "its opt-out setting could not be checked"
 _OBJECTIONS = {
     "!no-unauthenticated": "the account asks not to be shown to people who are not logged in",
     "!hide": "the account is hidden by moderators",
@@ -57,7 +58,11 @@ async def fetch(client: Client, handle: str, depth: Depth) -> Result:
     own, did = profile(found), text(found, "did")
     if own.objection:
         raise Unavailable(own.objection, OPTED_OUT)
-    if await _declines_recommendation(client, did):
+    try:
+        declaration = await _declaration(client, did)
+    except Unavailable as error:  # It might opt out, so the account fails.
+        raise Unavailable(f"{_UNCHECKED}: {error}") from error
+    if at(declaration, "hideFromAlgorithmicRecommendations") is True:
         raise Unavailable("the account asks to be left out of recommendations", OPTED_OUT)
     feed, follows, followers = await together(
         listing(client, "feed.getAuthorFeed", "feed", depth.posts, _feed_key, actor=did),
@@ -65,7 +70,8 @@ async def fetch(client: Client, handle: str, depth: Depth) -> Result:
         accounts(client, "graph.getFollowers", "followers", depth.followers, actor=did),
     )
     posts = [post for item in feed if (post := _post(item, did))]
-    return Result(Account("bluesky", handle), COLLECTED, "", source(), "", own, posts, follows, followers)
+    detail = f"{_UNCHECKED}: the server that you named does not serve it" if declaration is None else ""
+    return Result(Account("bluesky", handle), COLLECTED, detail, source(), "", own, posts, follows, followers)
 
 
 async def find(client: Client, handle: str) -> Any:
@@ -126,17 +132,11 @@ def _labels(view: Any) -> set[str]:
     return {text(label, "val") for label in items(view, "labels") if not at(label, "neg")}
 
 
-async def _declines_recommendation(client: Client, did: str) -> bool:
-    """Whether the account's declaration opts out. One that cannot be read might, so the account fails."""
-    try:
-        declaration = await _declaration(client, did)
-    except Unavailable as error:
-        raise Unavailable(f"its opt-out setting could not be checked: {error}") from error
-    return declaration.get("hideFromAlgorithmicRecommendations") is True
+async def _declaration(client: Client, did: str) -> dict[str, Any] | None:
+    """The record, or {} if there is none.
 
-
-async def _declaration(client: Client, did: str) -> dict[str, Any]:
-    """The record, or {} if there is none. Only its own host has it, but a server named by hand is all that we ask."""
+    Only its own host has it, but a server named by hand is all that we ask. None if that one serves no records.
+    """
     method = "com.atproto.repo.getRecord"
     query = {"repo": did, "collection": "app.bsky.actor.contentVisibilityDeclaration", "rkey": "self"}
     if server() == PUBLIC_SERVER:
@@ -144,7 +144,7 @@ async def _declaration(client: Client, did: str) -> dict[str, Any]:
     else:
         reply = await call(client, method, **query)
         if reply.code in _NO_SUCH_METHOD:
-            return {}
+            return None
     if _is_missing_record(reply):
         return {}
     record = at(reply.accepted(), "value")

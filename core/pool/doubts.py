@@ -1,8 +1,9 @@
 """Two people on the list who may be one: finding them, and making them one when the user says so."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 
 from core.pool import contact, identity, names
@@ -24,11 +25,10 @@ _ADDRESS = "The same address, under different names"
 
 def doubtful(people: pd.DataFrame, apart: Collection[Pair] = ()) -> pd.DataFrame:
     """The ids of `one` and the `other` of each pair that the user has not yet called two people, and `why`."""
-    everyone = identity.persons(people)
-    sharers = identity.grouped((key, person_id) for person_id, person in everyone.items() for key in _keys(person))
-    groups = (ids for ids in sharers.values() if 1 < len(ids) <= _LARGEST_GROUP)
+    groups = (ids for keys in _keys(people) for ids in _sharers(keys))
     pairs = {pair for ids in groups for pair in combinations(sorted(ids), 2)} - {tuple(sorted(pair)) for pair in apart}
-    rows = [(*pair, why) for pair in sorted(pairs) if (why := _doubt(everyone, *pair))]
+    involved = identity.persons(people.loc[sorted({person_id for pair in pairs for person_id in pair})])
+    rows = [(*pair, why) for pair in sorted(pairs) if (why := _doubt(involved, *pair))]
     rows.sort(key=lambda row: (_NAME_AND_ADDRESS, SAME_NAME, _SHORTER_NAME, _ADDRESS).index(row[2]))
     return pd.DataFrame(rows, columns=["one", "other", "why"], dtype="str")
 
@@ -79,11 +79,28 @@ def parted(pool: Pool, apart: Iterable[Pair], decided: Collection[str]) -> Pool:
     return contact.with_stops(pool, stops[~dropped]) if dropped.any() else pool
 
 
-def _keys(person: identity.Person) -> list[identity.Key]:
-    words = names.parsed(person.name).words
-    if not words:
-        return list(person.keys)
-    return [*person.keys, ("name", names.spelling(person.name)), ("initial", f"{words[0][0]} {words[-1]}")]
+def _keys(people: pd.DataFrame) -> Iterator[pd.Series]:
+    """Each thing that two rows of one person may share: an address, a number, the name, or its initial and surname."""
+    yield from (identity.keys_of(people, kind) for kind in identity.KEY_KINDS)
+    codes, distinct = people["name"].fillna("").factorize()
+    full_names = distinct.tolist()
+    for form in (names.spelling, _initial_and_surname):
+        keys = pd.array([form(name) or None for name in full_names], "str")
+        yield pd.Series(keys[codes], people.index)
+
+
+def _initial_and_surname(name: str) -> str:
+    words = names.parsed(name).words
+    return f"{words[0][0]} {words[-1]}" if words else ""
+
+
+def _sharers(keys: pd.Series) -> Iterable[list[str]]:
+    """The ids of those who have each key, where they are a few."""
+    keys = keys.dropna()
+    codes, _ = keys.factorize()
+    sizes = np.bincount(codes)[codes]
+    is_few = (sizes > 1) & (sizes <= _LARGEST_GROUP)
+    return identity.grouped(zip(codes[is_few].tolist(), keys.index[is_few].tolist(), strict=True)).values()
 
 
 def _doubt(everyone: Mapping[str, identity.Person], one_id: str, other_id: str) -> str | None:

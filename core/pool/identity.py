@@ -18,7 +18,7 @@ from core.pool import names
 from core.pool.tables import IDENTIFIERS, differing
 
 Key = tuple[str, str]
-_KEYS = (*IDENTIFIERS, "phone")
+KEY_KINDS = (*IDENTIFIERS, "phone")
 
 # More people than this at one address make it an office's, and it is no use in telling who is who.
 LARGEST_HOUSEHOLD = 20
@@ -60,11 +60,11 @@ def persons(people: pd.DataFrame, from_sheet: Iterable[bool] | None = None) -> d
     """Each row of a table of people, by its index."""
     addresses: list[tuple[Key, ...]] = [()] * len(people)
     for kind in IDENTIFIERS:
-        values = _keys(people, kind).reset_index(drop=True).dropna()
+        values = keys_of(people, kind).reset_index(drop=True).dropna()
         for row, value in zip(values.index.tolist(), values.tolist(), strict=True):
             addresses[row] += ((kind, value),)
     full_names = people["name"].fillna("").tolist()
-    phones = _keys(people, "phone").fillna("").tolist()
+    phones = keys_of(people, "phone").fillna("").tolist()
     sources = [True] * len(people) if from_sheet is None else from_sheet
     return dict(zip(people.index.tolist(), map(Person, full_names, addresses, phones, sources), strict=True))
 
@@ -72,15 +72,15 @@ def persons(people: pd.DataFrame, from_sheet: Iterable[bool] | None = None) -> d
 def near(people: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:
     """For each of the `people`, whether they could be taken for one of the `others`. It is quick on a long list."""
     is_near = np.zeros(len(people), bool)
-    for kind in _KEYS:
-        if wanted := _keys(others, kind).dropna().tolist():
-            is_near |= _keys(people, kind).isin(wanted).to_numpy()
+    for kind in KEY_KINDS:
+        if wanted := keys_of(others, kind).dropna().tolist():
+            is_near |= keys_of(people, kind).isin(wanted).to_numpy()
     if _are_keyless(others).any():
         is_near |= _are_keyless(people)
     return is_near
 
 
-def _keys(people: pd.DataFrame, kind: str) -> pd.Series:
+def keys_of(people: pd.DataFrame, kind: str) -> pd.Series:
     """Each person's address of one kind, or their number, as it is compared. A placeholder is missing."""
     if people[kind].isna().all():
         return people[kind]
@@ -92,7 +92,7 @@ def _keys(people: pd.DataFrame, kind: str) -> pd.Series:
 
 def _are_keyless(people: pd.DataFrame) -> np.ndarray:
     """For each person, whether there is only a name to know them by."""
-    has_key = np.any([_keys(people, kind).notna() for kind in _KEYS], axis=0)
+    has_key = np.any([keys_of(people, kind).notna() for kind in KEY_KINDS], axis=0)
     return ~has_key & people.index.str.fullmatch(_DERIVED_ID.pattern)
 
 
@@ -105,7 +105,7 @@ def around(people: pd.DataFrame, ids: Collection[str]) -> pd.DataFrame:
 def unchanged(old: pd.DataFrame, new: pd.DataFrame) -> pd.Index:
     """The ids whose name, addresses and number are the same in two versions of a list."""
     ids = old.index.intersection(new.index)
-    details = ["name", *_KEYS]
+    details = ["name", *KEY_KINDS]
     before, after = old[details].reindex(ids), new[details].reindex(ids)
     return ids[~np.any([differing(before[column], after[column]) for column in details], axis=0)]
 
@@ -130,9 +130,8 @@ def is_same(one: Person, other: Person) -> bool:
     """Whether two rows are one person, going by all but their ids."""
     if one.shares_address(other):
         return not (one.from_sheet and other.from_sheet) or names.alike(one.name, other.name)
-    return (
-        bool(one.phone and one.name and other.name) and one.phone == other.phone and names.alike(one.name, other.name)
-    )
+    shares_number = bool(one.phone) and one.phone == other.phone
+    return shares_number and bool(one.name and other.name) and names.alike(one.name, other.name)
 
 
 def may_be_same(one_id: str, one: Person, other_id: str, other: Person) -> bool:
@@ -172,7 +171,7 @@ def identify(people: pd.DataFrame, cells: pd.Series) -> tuple[pd.Series, list[in
     ids = people["person_id"]
     if ids.notna().all():
         # Somebody who shares no id or address keeps their own, and that is nearly everybody.
-        values = [ids, *(_keys(people, kind) for kind in IDENTIFIERS)]
+        values = [ids, *(keys_of(people, kind) for kind in IDENTIFIERS)]
         people = people[np.any([each.notna() & each.duplicated(keep=False) for each in values], axis=0)]
     found, apart = _identify(people, cells, reserved=set(ids.drop(people.index).tolist()))
     return found.reindex(ids.index).fillna(ids), apart
@@ -189,21 +188,25 @@ def _identify(people: pd.DataFrame, cells: pd.Series, reserved: set[str]) -> tup
     leaders, apart = _leaders(rows, keys, given)
     ids = {row: given.get(row) or made_id(rows[row], keys[row][0]) for row in set(leaders.values())}
     for sharers in grouped((person_id, row) for row, person_id in sorted(ids.items())).values():
-        if len(sharers) > 1:
-            # The first to have an id of the user's keeps it. Made ids all change, so the order of rows does not count.
-            taken = {ids[sharers[0]]}
-            for row in sharers[1:] if sharers[0] in given else sharers:
-                ids[row] = next(
-                    free for free in suffixed(ids[row], rows[row].name) if free not in taken and free not in reserved
-                )
-                taken.add(ids[row])
+        if len(sharers) == 1:
+            continue
+        # The first to have an id of the user's keeps it. Made ids all change, so the order of rows does not count.
+        moving = sharers[1:] if sharers[0] in given else sharers
+        taken = {ids[sharers[0]]}
+        for row in moving:
+            choices = suffixed(ids[row], rows[row].name)
+            ids[row] = next(free for free in choices if free not in taken and free not in reserved)
+            taken.add(ids[row])
     return pd.Series([ids[leaders[row]] for row in rows], people.index, "str"), apart
 
 
 def _leaders(
     rows: dict[int, Person], keys: Mapping[int, tuple[Key, ...]], given: dict[int, str]
 ) -> tuple[dict[int, int], list[int]]:
-    """The first row of each row's person, and the rows kept apart. That row takes on a name or id that it lacks."""
+    """The first row of each row's person, and the rows kept apart.
+
+    That row takes on an id that it lacks, and the fuller name, so that "J. Lee" cannot join Jo Lee to Jim Lee.
+    """
     leader = {row: row for row in rows}
 
     def root(row: int) -> int:
@@ -218,7 +221,7 @@ def _leaders(
         if not _same_in_one_file(kind, rows[first], rows[second]):
             return False
         leader[second] = first
-        rows[first] = rows[first]._replace(name=rows[first].name or rows[second].name)
+        rows[first] = rows[first]._replace(name=names.fuller(rows[first].name, rows[second].name))
         if second in given:
             given[first] = given[second]
         return True

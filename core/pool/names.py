@@ -52,6 +52,15 @@ def alike(first: str, second: str) -> bool:
     return not _are_relatives(one, other) and (_within(one.words, other.words) or _within(other.words, one.words))
 
 
+def fuller(first: str, second: str) -> str:
+    """Of two names that are `alike`, the one that says more. Otherwise the first."""
+
+    def fullness(name: str) -> tuple[int, bool]:
+        return len(spelling(name)), bool(parsed(name).title)
+
+    return max(first, second, key=fullness) if alike(first, second) else first
+
+
 def same_given_name(first: str, second: str) -> bool:
     one, other = parsed(first), parsed(second)
     return bool(one.words) and one.words[:1] == other.words[:1] and not _are_relatives(one, other)

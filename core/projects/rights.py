@@ -18,8 +18,8 @@ from core.asks.values import Values
 from core.pool import Pool, contact, identity
 from core.pool.matching import match
 from core.projects import asks, collecting, erasure, home, marks, records, settings, steps
-from core.projects.erasure import ERASED, Traces
 from core.projects.project import Project
+from core.projects.traces import ERASED, Traces, duplicates, row_of
 
 
 def person_file(project: Project, person: str) -> bytes:
@@ -72,13 +72,13 @@ def _erase(db: sqlite3.Connection, project: Project, person: str) -> None:
     places += [(version, other) for version in earlier.values() for other in merged]
     staying = pool.people[~pool.people.index.isin([person, *merged])]
     traces = reduce(or_, (Traces.of(*place, staying, mark) for place in places), Traces())
-    rows = pd.concat([pool.people[:0], *(erasure.row_of(*place) for place in places)])
+    rows = pd.concat([pool.people[:0], *(row_of(*place) for place in places)])
 
     # Somebody who left the list long ago is known only by the marks that were kept with their decisions.
     only_marked = marks.of(db, person) - traces.marks
     marks.note_erased(db, (traces.marks or {mark("id", person)}) | only_marked)
     erased = marks.erased(db)
-    gone = {person} | erasure.duplicates(pool.people, None if only_marked else rows, erased, mark)
+    gone = {person} | duplicates(pool.people, None if only_marked else rows, erased, mark)
     cleared = erasure.without_traces(pool, gone, traces)
     if only_marked:
         cleared = erasure.without_erased(cleared, (), erased, mark, searched=False)
@@ -90,7 +90,7 @@ def _erase(db: sqlite3.Connection, project: Project, person: str) -> None:
 
     def from_version(step: steps.Step, version: Pool) -> Pool:
         theirs = gone if step.id in appearances else gone - {person}
-        theirs = theirs | erasure.duplicates(version.people, rows, traces.marks, mark)
+        theirs = theirs | duplicates(version.people, rows, traces.marks, mark)
         return erasure.without_traces(version, theirs, traces)
 
     def from_changes(table: pd.DataFrame) -> pd.DataFrame:
@@ -126,7 +126,7 @@ def _appearances(versions: dict[str, Pool], person: str) -> dict[str, Pool]:
     """The versions, from the newest back, in which this id is this person's. It may once have been a stranger's."""
     found, later = {}, None
     for name, pool in versions.items():
-        here = identity.persons(erasure.row_of(pool, person))
+        here = identity.persons(row_of(pool, person))
         if here and (later is None or match(here, later).ids[person] == person):
             found[name], later = pool, here
     return found

@@ -3,21 +3,35 @@
 import pandas as pd
 import streamlit as st
 
+from core.asks.channels import Channel, closed
 from core.pool import Pool
 
 ROWS_SHOWN = 1_000
-_OURS = {"name": "Name", "do_not_contact": "Held back", "volunteer": "Known volunteer", "expertise": "Known expertise"}
+_OURS = {
+    "name": "Name",
+    "held_back": "Do not contact by",
+    "volunteer": "Known volunteer",
+    "expertise": "Known expertise",
+}
 
 
 def show(pool: Pool) -> None:
-    ours = pool.people[list(_OURS)].dropna(axis=1, how="all").rename(columns=_OURS)
+    people = pool.people.assign(held_back=_closed_channels(pool))
+    ours = people[list(_OURS)].dropna(axis=1, how="all").rename(columns=_OURS)
     own = pool.own.dropna(axis=1, how="all")
     own = own[[header for header in own if not any(own[header].equals(ours[column]) for column in ours)]]
     table = ours.join(own, rsuffix=" (yours)").join(pool.contacts(), rsuffix=" address")
     table = searched(table if len(table.columns) else pool.people.index.to_frame(name="Id"), "Search the list")
-    pinned = {"Name": st.column_config.TextColumn(pinned=True)}
+    # Pinned, so that no number or address is seen without the word that it is closed.
+    pinned = {_OURS[column]: st.column_config.TextColumn(pinned=True) for column in ("name", "held_back")}
     st.dataframe(table.head(ROWS_SHOWN).fillna(""), hide_index=True, column_config=pinned)
     say_if_cut(table)
+
+
+def _closed_channels(pool: Pool) -> pd.Series:
+    email, phone = closed(pool, Channel.EMAIL), closed(pool, Channel.PHONE)
+    words = pd.Series(None, pool.people.index, "str")
+    return words.mask(email, "Email").mask(phone, "Phone").mask(email & phone, "Email or phone")
 
 
 def searched(table: pd.DataFrame, label: str) -> pd.DataFrame:

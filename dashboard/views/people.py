@@ -29,8 +29,18 @@ def show_next_steps() -> None:
             st.switch_page("views/experts.py")
 
 
+def who_is_ranked(ranked: Pool, left_out: int, without_evidence: int) -> str:
+    known = {"known volunteer": ranked.has_volunteered.sum(), "known expert": ranked.people["expertise"].count()}
+    among_them = " and ".join(counted(count, noun) for noun, count in known.items() if count)
+    text = f"The rankings leave out the {widgets.people(left_out)} whom your files mark do not contact. "
+    text += f"That leaves {widgets.people(len(ranked.people))}"
+    text += f", with {among_them}." if among_them else "."
+    return f"{text} They learn only from people with evidence." if without_evidence else text
+
+
 def show_coverage(pool: Pool) -> None:
-    sources, unknown = state.workspace().quick("coverage", state.workspace().sheet_key, lambda _: coverage(pool))
+    workspace = state.workspace()
+    sources, unknown = workspace.quick("coverage", workspace.sheet_key, lambda _: coverage(pool))
     people = pool.people
     figures = {
         "People": len(people),
@@ -41,16 +51,8 @@ def show_coverage(pool: Pool) -> None:
     }
     for column, (label, count) in zip(st.columns(len(figures)), figures.items(), strict=True):
         column.metric(label, f"{count:,}")
-    ranked = state.workspace().pool.people
-    if unranked := len(people) - len(ranked):
-        volunteers, experts = state.workspace().pool.has_volunteered.sum(), ranked["expertise"].count()
-        left = [counted(n, f"known {noun}") for n, noun in ((volunteers, "volunteer"), (experts, "expert")) if n]
-        st.caption(
-            f"The rankings leave out the {widgets.people(unranked)} whom your files mark do not contact. That leaves "
-            f"{widgets.people(len(ranked))}{', with ' if left else ''}{' and '.join(left)}."
-            + " They learn only from people with evidence."
-            * bool(unknown)
-        )
+    if left_out := len(people) - len(workspace.pool.people):
+        st.caption(who_is_ranked(workspace.pool, left_out, unknown))
     if len(sources):
         table = sources.map(lambda count: f"{count:,}" if count else "").assign(people=sources["people"])
         st.dataframe(
@@ -91,7 +93,7 @@ def show_held_back(pool: Pool, report: Report, choices: Choices) -> None:
 def show_tabs(pool: Pool) -> None:
     """Only the open tab is worked out."""
     workspace, settings = state.workspace(), state.project().settings.current()
-    stored_pool, key = workspace.stored, (workspace.sheet_key, settings.columns)
+    stored_pool = workspace.stored
     names = [
         "Which of your columns count",
         "Everyone on the list",
@@ -101,9 +103,11 @@ def show_tabs(pool: Pool) -> None:
     ]
     columns, people, held, twice, imports = st.tabs(names, key="people-tab", on_change="rerun")
     if columns.open or held.open:
+        key = workspace.sheet_key, settings.columns
         report = workspace.quick("roles", key, lambda _: columns_of(stored_pool, settings.choices))
-        with columns if columns.open else held:
-            (show_columns if columns.open else show_held_back)(stored_pool, report, settings.choices)
+        tab, show = (columns, show_columns) if columns.open else (held, show_held_back)
+        with tab:
+            show(stored_pool, report, settings.choices)
     if people.open:
         with people:
             everyone.show(pool)

@@ -153,10 +153,11 @@ def test_an_account_is_collected_only_if_its_declaration_is_known(
 
 
 @pytest.mark.parametrize(("code", "outcome"), [(501, "collected"), (404, "collected"), (403, "failed")])
-def test_a_server_named_by_hand_need_not_serve_declarations(networks, collect, status, code, outcome):
+def test_a_server_named_by_hand_need_not_serve_declarations(networks, collect, code, outcome):
     networks.add("ida.test")
     networks.fault = lambda request: Answer(code, {}) if "getRecord" in request.path else None
-    assert status(collect("ida.test")) == {"ida.test": outcome}
+    row = evidence.statuses(collect("ida.test")).loc[0]
+    assert row.status == outcome and "opt-out setting could not be checked" in row.detail
 
 
 def test_a_post_that_moderators_hide_is_left_out(networks, collect):

@@ -210,6 +210,14 @@ def test_a_namesake_is_held_back_until_the_user_says_two_people(ours):
     assert barred(add(ours, sheet)) == ["Jo Fry", "Kit Orr"] and pairs(ours) == []
 
 
+@pytest.mark.parametrize("short", ["J. Lee", "Lee", ""])
+def test_a_short_name_does_not_join_two_people_at_one_address(short):
+    rows = "".join(f"{name},lee@example.org\n" for name in (short, "Jo Lee", "Jim Lee"))
+    project = add(None, "Name,Email\n" + rows)
+    assert len(names(project)) == 2 and "Jim Lee" in names(project)
+    assert len(names(add(project, "Name,Email\n" + rows))) == 2
+
+
 def test_a_join_under_another_name_can_be_split(ours):
     sheet = "ID,Name,Email\n1,Ida Vance,iv@example.org\n"
     assert pending(ours, sheet).renamed() == {"1": ("Ida Roe", "Ida Vance")}
