@@ -35,7 +35,8 @@ def read_people(frame: pd.DataFrame, report: Report, choices: Choices) -> tuple[
     people = read_values(frame, report, is_pool="person_id" in frame and not exported)
     stops = read_stops(frame, report.roles, choices.stop_values, report.title)
     ids = _ids(people, frame, report, stops)
-    people, own = people.loc[ids.index], frame.loc[ids.index]
+    is_kept = frame.index.isin(ids.index)
+    people, own = people[is_kept], frame[is_kept]
     # Other tables may call someone by their id or, where they have none, by their email or handle.
     called = pd.concat([people["person_id"], *(people[c][people["person_id"].isna()] for c in IDENTIFIERS)]).dropna()
     aliases = dict(zip(called[::-1].tolist(), ids[called.index][::-1].tolist(), strict=True))

@@ -141,19 +141,22 @@ def form_clues(form: Form, hidden: frozenset[str], yes: np.ndarray, folds: Folds
     shown = np.array([hidden.isdisjoint(lemmas) for lemmas in form.lemmas], np.float32)[:, None]
     models = []
     if form.affirms.any():
-        models.append((shown * np.outer(form.affirms, np.ones(folds.mix.shape[1])), _AFFIRMING_PRIOR, 0.0))
+        models.append(
+            (shown * np.outer(form.affirms, np.ones(folds.mix.shape[1])).astype(np.float32), _AFFIRMING_PRIOR, 0.0)
+        )
     weights = (folds.weights * present[:, None]).astype(np.float32)
     if weights[yes].any():
         x = aslinearoperator(given) @ aslinearoperator(form.basis)
         penalty = shrink * weights.sum(axis=0) / weights[yes].sum(axis=0).clip(1)
         solution = _sparse_ridge(x, _centred(yes[:, None].astype(np.float32), weights), weights, penalty, _FORM_STEPS)
         models.append((shown * (form.basis @ solution), 0.0, _EXPECTED["form"]))
+    of_source = {source: form.given.terms == source for source in form.given.terms.unique()}
     clues = []
     for weights, prior, expected in models:
-        scale = per_spread(folds.out_of_fold(given @ weights)[present])
-        for source in form.given.terms.unique():
-            columns = np.flatnonzero(form.given.terms == source)
-            raw = folds.out_of_fold(given[:, columns] @ weights[columns])
+        raws = {source: folds.out_of_fold(given @ (weights * mask[:, None])) for source, mask in of_source.items()}
+        scale = per_spread(np.sum(list(raws.values()), axis=0)[present])
+        for source, raw in raws.items():
+            columns = np.flatnonzero(of_source[source])
             clues.append(Clue(Reads.FORM, source, columns, weights[columns], raw, raw * scale, prior, expected))
     return sorted(clues, key=lambda clue: clue.source)
 
