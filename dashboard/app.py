@@ -28,6 +28,7 @@ page = st.navigation(
     ]
 )
 try:
+    server.refuse_strangers()
     warmup.load()
     from dashboard.frame import asks, projects, state
     from dashboard.people import collect

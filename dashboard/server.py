@@ -4,17 +4,23 @@ import os
 import re
 import tomllib
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import streamlit as st
 from streamlit import net_util
 from streamlit.web import cli as streamlit
 
+from core.errors import InputError
+
 _APP = Path(__file__).with_name("app.py")
 _SETTINGS = _APP.parent / ".streamlit" / "config.toml"
+_THIS_COMPUTER = ("localhost", "127.0.0.1")
 
 
 def run(port: int | None, open_browser: bool) -> None:
     """Serve the dashboard until stopped. Without a port, Streamlit picks one."""
-    _ignore_environment()
+    for variable in _overruling_variables():
+        del os.environ[variable]
     stay_offline()
     flags = [f"--server.headless={not open_browser}"]
     if port:
@@ -31,9 +37,19 @@ def stay_offline() -> None:
     net_util.get_internal_ip = lambda: None
 
 
-def _ignore_environment() -> None:
-    """Streamlit lets a variable, perhaps set for another app, overrule any setting in our file."""
+def refuse_strangers() -> None:
+    """A bare `streamlit run` obeys the user's variables before any of our code runs, and so may have let anybody in."""
+    if _overruling_variables():
+        site = urlsplit(st.context.headers.get("Origin", "//localhost")).hostname
+        if st.context.ip_address or site not in _THIS_COMPUTER:
+            raise InputError("Who to Ask serves only the computer that it runs on.")
+
+
+def _overruling_variables() -> list[str]:
+    """Streamlit lets a variable, perhaps set for another app, overrule any setting in our file. These are set."""
+    variables = []
     for section, options in tomllib.loads(_SETTINGS.read_text(encoding="utf-8")).items():
         for option in options:
             words = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", option)
-            os.environ.pop(f"STREAMLIT_{section}_{words}".upper(), None)
+            variables.append(f"STREAMLIT_{section}_{words}".upper())
+    return [variable for variable in variables if variable in os.environ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-import scipy.sparse as sp
 
+from core.analysis.naming import group_names
 from core.analysis.scores import known_yes
 from core.asks import ShortList, Workspace
 from core.pool import NETWORKS
@@ -19,7 +19,6 @@ _KNOWN_SEARCHED = 1500
 _TIES_EACH = 3
 _DIRECT = 1.0  # what following or mentioning each other adds to a likeness, which is at most 1 a source
 _FEWEST_MEMBERS, _MOST_COMMUNITIES = 3, 8
-_NAME_TERMS = 3
 _ACROSS = 3  # communities side by side
 _RADIUS = 0.4  # of the largest community, where their centres are 1 apart
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -68,11 +67,12 @@ def _circles(workspace: Workspace, short: ShortList) -> Circles | None:
     ties = _strongest_ties(_closeness(signals, sources, rows, rows))
     members = _communities(ties, len(rows))
     untied = np.setdiff1d(np.arange(len(chosen)), np.concatenate([np.zeros(0, int), *members]))
-    handles = workspace.stored.people[list(NETWORKS)].stack().dropna()
-    worded = [name for name in alike if name not in linking or name == "hashtags"]  # accounts make poor names
-    names = _names(signals, worded or sources, rows, members, set(handles))
+    handles = set(workspace.stored.people[list(NETWORKS)].stack().dropna())
+    found = group_names(signals, rows, members, handles)
+    names = [name or f"Circle {number}" for number, name in enumerate(found, 1)]
     if len(untied):
-        members, names = [*members, untied], [*names, UNTIED]
+        members.append(untied)
+        names.append(UNTIED)
     people, communities = _laid_out(members, names)
     drawn = people.index
     ties = pd.DataFrame({end: drawn.get_indexer(ties[end]) for end in ("one", "other")})
@@ -118,29 +118,6 @@ def _communities(ties: pd.DataFrame, people: int) -> list[np.ndarray]:
     found = [np.array(sorted(each)) for each in nx.community.louvain_communities(graph, seed=0)]
     large = sorted((each for each in found if len(each) >= _FEWEST_MEMBERS), key=len, reverse=True)
     return [each[np.argsort(-degree[each], kind="stable")] for each in large[:_MOST_COMMUNITIES]]
-
-
-def _names(
-    signals: Signals, sources: Iterable[str], rows: np.ndarray, members: list[np.ndarray], handles: set[str]
-) -> list[str]:
-    """The terms that several members hold far more than the others in the picture. Nobody on the list names one."""
-    candidates: list[list[tuple[float, str]]] = [[] for _ in members]
-    for name in sources:
-        source = signals.sources[name]
-        profiles = sp.csr_array(source.tfidf(rows))
-        used, columns = np.unique(profiles.indices, return_inverse=True)
-        profiles = sp.csr_array((profiles.data, columns, profiles.indptr), shape=(len(rows), len(used)))
-        usual = profiles.mean(axis=0)
-        for found, places in zip(candidates, members, strict=True):
-            theirs = profiles[places]
-            holders = np.bincount(theirs.indices, minlength=len(used))
-            lead = (theirs.mean(axis=0) - usual) * (holders - 1) / len(places)
-            for column in np.argsort(-lead, kind="stable")[:_NAME_TERMS]:
-                label = SOURCES[name].term.format(source.labels[used[column]].rpartition(": ")[2]).strip("“”#")
-                if lead[column] > 0 and holders[column] > 1 and source.terms[used[column]] not in handles:
-                    found.append((lead[column], label))
-    best = (dict.fromkeys(label for _, label in sorted(found, reverse=True)) for found in candidates)
-    return [", ".join(list(labels)[:_NAME_TERMS]) or f"Circle {number}" for number, labels in enumerate(best, 1)]
 
 
 def _laid_out(members: list[np.ndarray], names: list[str]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -7,7 +7,7 @@ from itertools import chain
 
 import pandas as pd
 
-from core.asks import methods
+from core.asks import methods, switches
 from core.asks.ask import Ask, Job, Method
 from core.asks.shortlist import ShortList
 from core.asks.trial import trial
@@ -104,7 +104,7 @@ def settings(workspace: Workspace, short: ShortList) -> Finding:
         "Terms struck out": ", ".join(ask.struck + ask.skills_struck),
         "Terms added": ", ".join(ask.added + ask.skills_added),
         "Switched off": ", ".join(map(methods.part_title, ask.parts_off)),
-        "Topics switched off": "; ".join(", ".join(words) for words in ask.topics_off),
+        "Topics switched off": "; ".join(", ".join(words) for words in switches.topics_off(workspace, ask)),
         "Short list": f"{counted(len(short.chosen), 'person', 'people')} ({ending})",
         "Pinned": f"{short.places.pinned.sum():,}" if short.places.pinned.any() else "",
         "Passed over": f"{short.places.passed_over.sum():,}" if short.places.passed_over.any() else "",

@@ -72,6 +72,17 @@ class Decision(NamedTuple):
         """The day, where the user is."""
         return self.at.astimezone().date().isoformat()
 
+    @property
+    def remark(self) -> str:
+        """What the user wrote. A hand-over has none: its note is the colleague."""
+        return "" if self.status == Status.HANDED else self.note
+
+    @property
+    def in_words(self) -> str:
+        if self.status == Status.HANDED:
+            return f"Handed to {self.note}"
+        return f"{self.status.capitalize()}, picked at random" if self.random else self.status.capitalize()
+
 
 class Lessons(NamedTuple):
     """What the decisions say of people, by id: who volunteers, and for each topic who knows it."""

@@ -1,28 +1,40 @@
 """The message to one person. It is drafted here, and never sent."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import quote
 
 import pandas as pd
 
-from core.asks.ask import Ask
+from core.asks.ask import Ask, Message
+from core.asks.channels import Channel
 from core.pool import NETWORKS, Pool, handles
 from core.wording import network_name
 
 _LONGEST_CAUSE = 120  # characters; a pasted abstract would fill the subject line
-_FOOTER = (
-    "P.S. Your details came from {source}. If you would rather not hear from us, or want your details deleted, "
-    "just reply and say so."
+_USUAL_CALL = (
+    "Hello, is that {first name}? We are looking for people who could help with {cause}, and we thought of you. "
+    "Do you have a minute to hear more?\n"
 )
+_ENDINGS = {
+    Channel.EMAIL: (
+        "P.S. Your details came from {source}. If you would rather not hear from us, or want your details deleted, "
+        "just reply and say so."
+    ),
+    Channel.PHONE: (
+        "Before I go: your details came from {source}. If you would rather not hear from us, or want your details "
+        "deleted, just tell me."
+    ),
+}
 _LONGEST_LINK = 2000  # characters: beyond this, some mail programs cut the message short or do not open
 _LONGEST_SUBJECT = 120
 _OWN_LIST = "our own contact list"
 
 
 class Draft(NamedTuple):
-    """`link` opens it in a mail program, if the person has a usable address. One that `is_too_long` holds only the
-    address and the subject, and the message must be copied in."""
+    """`link` opens it in a mail program, if it is an email to a usable address. One that `is_too_long` holds only
+    the address and the subject, and the message must be copied in."""
 
     subject: str
     body: str
@@ -35,8 +47,8 @@ def draft(ask: Ask, pool: Pool, person: str, source: str = "") -> Draft:
     name, email = pool.people.loc[person, ["name", "email"]].fillna("")
     source = source.strip() or held_on(pool, person)
     subject = fill(ask.message.subject, name, cause_of(ask), source)
-    body = fill(_with_footer(ask), name, cause_of(ask), source)
-    link = mail_link(email, subject, body)
+    body = fill(_with_ending(ask), name, cause_of(ask), source)
+    link = mail_link(email, subject, body) if ask.channel == Channel.EMAIL else None
     if link and len(link) > _LONGEST_LINK:
         return Draft(subject, body, mail_link(email, subject[:_LONGEST_SUBJECT], ""), is_too_long=True)
     return Draft(subject, body, link)
@@ -44,7 +56,13 @@ def draft(ask: Ask, pool: Pool, person: str, source: str = "") -> Draft:
 
 def script(ask: Ask) -> str:
     """The message for nobody in particular, to say on the phone."""
-    return fill(_with_footer(ask), "…", cause_of(ask), _OWN_LIST)
+    return fill(_with_ending(replace(ask, channel=Channel.PHONE)), "…", cause_of(ask), _OWN_LIST)
+
+
+def body_of(ask: Ask) -> str:
+    """The user's own words, or else the usual ones for an email or a call."""
+    is_usual = ask.message.body == Message().body
+    return _USUAL_CALL if is_usual and ask.channel == Channel.PHONE else ask.message.body
 
 
 def cause_of(ask: Ask) -> str:
@@ -98,8 +116,8 @@ def mail_link(email: str, subject: str, body: str) -> str | None:
     return f"mailto:{quote(email, safe='@')}?subject={subject}&body={body}"
 
 
-def _with_footer(ask: Ask) -> str:
-    return f"{ask.message.body.rstrip()}\n\n{_FOOTER}"
+def _with_ending(ask: Ask) -> str:
+    return f"{body_of(ask).rstrip()}\n\n{_ENDINGS[ask.channel]}"
 
 
 def _first_name(name: str) -> str:

@@ -16,7 +16,6 @@ PENALTIES = {  # of Eq. 4, by field of an ask
     "sparsity": "Penalty on each word used (β)",
 }
 OURS = "Ours"
-_WORDS_NAMED = 3
 _EXPERT_MODELS = {"joint": experts.PAPER, "trl": experts.TRL, "setrl": experts.SETRL, "svm": experts.SVM}
 
 
@@ -81,9 +80,3 @@ def paper_choices(ask: Ask) -> dict[str, str]:
             value = getattr(ask, field)
             said[title] = "By cross-validation" if value is None else f"{value:g}"
     return said
-
-
-def switched_off(ask: Ask) -> str:
-    """The factors, sources and topics that do not count for this ask, in words."""
-    topics = [f"the topic of “{'”, “'.join(words[:_WORDS_NAMED])}”" for words in ask.topics_off]
-    return "; ".join([*map(part_title, ask.parts_off), *topics])

@@ -66,8 +66,7 @@ def standings(workspace: Workspace, asks: Iterable[Ask]) -> pd.DataFrame:
         reachable = set(workspace.reachable(ask, histories))
         for person, made in sorted(histories.items()):
             row = {"person_id": person, "outreach_ask": ask.name, "outreach_owner": owners.get(person)}
-            notes = (each.note for each in made if each.note and each.status != Status.HANDED)
-            row["outreach_note"] = NOTES_APART.join(notes) or None
+            row["outreach_note"] = NOTES_APART.join(each.remark for each in made if each.remark) or None
             if last := statuses.get(person):
                 row |= {"outreach_status": str(last.status), "outreach_date": last.date}
             if person in listed and person not in reachable:

@@ -1,9 +1,10 @@
 """A sheet of ours that comes back filled in: which of its statuses and notes are news."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 import pandas as pd
@@ -44,9 +45,15 @@ class Change(NamedTuple):
 
 @dataclass
 class Review:
-    """`problems` are the rows that could not be used or need a look, each with the reason."""
+    """What returned sheets would record.
+
+    Attributes:
+        doubtful: Each do not contact that a note may or may not ask for, with that note.
+        problems: The rows that could not be used, each with the reason.
+    """
 
     changes: list[Change] = field(default_factory=list)
+    doubtful: dict[Change, str] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
 
     @property
@@ -70,66 +77,81 @@ def check(sheets: Sequence[Sheet]) -> None:
 def review(sheets: Iterable[Sheet], pool: Pool, decisions: Decisions, asks: Sequence[Ask]) -> Review:
     """Each row belongs to the ask that it names, or else to the first of `asks`."""
     by_name = {ask.name.casefold(): ask for ask in asks}
-    finder, outcome = _Finder(pool), Review()
     histories = {ask.id: decisions.by_person(ask) for ask in asks}
-    for frame, report in filter(has_statuses, sheets):
-        frame = _plain_headers(frame).reindex(columns=_READ).astype("str")
-        frame = frame.dropna(subset=[STATUS, "outreach_note"], how="all").apply(undefused).fillna("")
-        for number, row in zip(frame.index, frame.to_dict("records"), strict=True):
-            ask = by_name.get(row["outreach_ask"].strip().casefold(), asks[0])
-            person, status = finder.find(row), _status(row[STATUS])
-            if person is None:
-                outcome.problems.append(f"{report.name}, row {number}: this person is not on your list.")
-                continue
-            if status is None and row[STATUS].strip():
-                outcome.problems.append(f"{report.name}, row {number}: “{row[STATUS]}” is not a status.")
-            history = histories[ask.id].get(person, [])
-            note = _new_note(row, history)
-            stop = stop_in(spoken(note), anywhere=True, weak=False)
-            if stop and _is_a_preference(stop, note, status):
-                outcome.problems.append(
-                    f"{report.name}, row {number}: “{status}” is recorded with the note “{note}”. "
-                    "If that is an opt-out, mark them do not contact."
-                )
-                stop = None
-            if note:
-                outcome.changes.append(Change(ask, person, Status.NOTE, note))
-            # A do not contact is never disputed.
-            if (stop or status == Status.DO_NOT_CONTACT) and person not in decisions.barred:
-                outcome.changes.append(Change(ask, person, Status.DO_NOT_CONTACT))
-            if status and status != Status.DO_NOT_CONTACT:
-                outcome.changes += _new_status(ask, person, status, row, history)
+    finder = _Finder(pool)
+    outcome = Review()
+    for place, row in _filled_rows(sheets):
+        person = finder.find(row)
+        if person is None:
+            outcome.problems.append(f"{place}: this person is not on your list.")
+            continue
+        ask = by_name.get(row["outreach_ask"].strip().casefold(), asks[0])
+        reply = _Reply(ask, person, row, histories[ask.id].get(person, []))
+        if reply.status is None and row[STATUS].strip():
+            outcome.problems.append(f"{place}: “{row[STATUS]}” is not a status.")
+        outcome.changes += reply.changes(is_barred=person in decisions.barred)
+        if reply.is_a_preference and person not in decisions.barred:
+            outcome.doubtful[Change(ask, person, Status.DO_NOT_CONTACT)] = reply.note
     outcome.changes = list(dict.fromkeys(outcome.changes))
     return outcome
 
 
-def _new_note(row: dict[str, str], history: list[Decision]) -> str:
-    known = {part for each in history for part in _parts(each.note)}
-    return NOTES_APART.join(part for part in _parts(row["outreach_note"]) if part not in known)
+def _filled_rows(sheets: Iterable[Sheet]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each row with a status or a note, after its place in words."""
+    for frame, report in filter(has_statuses, sheets):
+        frame = _plain_headers(frame).reindex(columns=_READ).astype("str")
+        frame = frame.dropna(subset=[STATUS, "outreach_note"], how="all").apply(undefused).fillna("")
+        for number, row in zip(frame.index, frame.to_dict("records"), strict=True):
+            yield f"{report.name}, row {number}", row
 
 
-def _is_a_preference(stop: str, note: str, status: Status | None) -> bool:
-    """Beside a yes or a later, "don't call, email" and "not until May" say how or when, and are no refusal."""
-    is_partial = stop in (EMAIL, PHONE) or bool(re.search(r"\b(until|till)\b", spoken(note)))
-    return is_partial and status in (*YES, Status.LATER)
+class _Reply:
+    """One row, read against that person's `history` on the ask. Its `note` is only what the history lacks."""
+
+    def __init__(self, ask: Ask, person: str, row: dict[str, str], history: list[Decision]) -> None:
+        self._change = partial(Change, ask, person)
+        self._row = row
+        self._history = history
+        known = {part for each in history for part in _parts(each.note)}
+        self.note = NOTES_APART.join(part for part in _parts(row["outreach_note"]) if part not in known)
+        self.status = _status(row[STATUS])
+        self._stop = stop_in(spoken(self.note), anywhere=True, weak=False)
+
+    @property
+    def is_a_preference(self) -> bool:
+        """Beside a yes or a later, "don't call, email" and "not until May" say how or when, and are no refusal."""
+        if not self._stop or self.status not in (*YES, Status.LATER):
+            return False
+        return self._stop in (EMAIL, PHONE) or bool(re.search(r"\b(until|till)\b", spoken(self.note)))
+
+    def changes(self, is_barred: bool) -> Iterator[Change]:
+        if self.note:
+            yield self._change(Status.NOTE, self.note)
+        opts_out = self.status == Status.DO_NOT_CONTACT or (self._stop and not self.is_a_preference)
+        if opts_out and not is_barred:
+            yield self._change(Status.DO_NOT_CONTACT)  # which is never disputed
+        if self.status and self.status != Status.DO_NOT_CONTACT:
+            yield from self._new_status(self.status)
+
+    def _new_status(self, status: Status) -> Iterator[Change]:
+        sent = self._sent_at()
+        then = _standing([each for each in self._history if each.at <= sent])
+        now = _standing(self._history)
+        since = [each for each in self._history if each.at > sent]
+        if all(each.status != status for each in (then, now, *since) if each):
+            yield self._change(status, against=now if now != then else None)
+
+    def _sent_at(self) -> datetime:
+        """When the sheet went out, at the earliest. An ordinary export gives only the day of the status in it."""
+        stamp = pd.to_datetime(self._row[AS_OF], utc=True, errors="coerce")
+        if pd.notna(stamp):
+            return stamp.to_pydatetime()
+        return next((each.at for each in self._history if each.date == self._row["outreach_date"][:10]), _NEVER)
 
 
-def _new_status(ask: Ask, person: str, status: Status, row: dict[str, str], history: list[Decision]) -> list[Change]:
-    sent = _sent_at(row, history)
-    then = statuses_of([each for each in history if each.at <= sent]).get(person)
-    now = statuses_of(history).get(person)
-    since = [each.status for each in history if each.at > sent]
-    if status in (then and then.status, now and now.status, *since):
-        return []
-    return [Change(ask, person, status, against=now if now != then else None)]
-
-
-def _sent_at(row: dict[str, str], history: list[Decision]) -> datetime:
-    """When the sheet went out, at the earliest. An ordinary export gives only the day of the status that it showed."""
-    stamp = pd.to_datetime(row[AS_OF], utc=True, errors="coerce")
-    if pd.notna(stamp):
-        return stamp.to_pydatetime()
-    return next((each.at for each in history if each.date == row["outreach_date"][:10]), _NEVER)
+def _standing(history: list[Decision]) -> Decision | None:
+    """Where one person's decisions leave them."""
+    return next(iter(statuses_of(history).values()), None)
 
 
 def _status(text: str) -> Status | None:

@@ -1,11 +1,13 @@
 """Calling as a team: deal a short list among colleagues, and give each what they need to ring or write."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pandas as pd
 
 from core.asks import message
 from core.asks.ask import Ask
+from core.asks.channels import Channel
 from core.asks.decisions import Decisions, Status
 from core.asks.outreach import standings
 from core.asks.shortlist import ShortList
@@ -65,7 +67,8 @@ def mail_merge(workspace: Workspace, ask: Ask, source: str) -> pd.DataFrame:
     table = standings(workspace, [ask]).sort_values("first_rank")
     waiting = workspace.reachable(ask, table.index[table["outreach_status"] == Status.SHORTLISTED])
     people = pool.people.loc[waiting].dropna(subset="email")
-    drafts = [message.draft(ask, pool, person, source) for person in people.index]
+    by_email = replace(ask, channel=Channel.EMAIL)
+    drafts = [message.draft(by_email, pool, person, source) for person in people.index]
     columns = {
         "email": people["email"],
         "name": people["name"],

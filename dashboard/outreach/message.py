@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.asks import Ask, Status, Workspace, message
+from core.asks.channels import Channel
 from core.asks.decisions import ASKED
 from core.wording import network_name
 from dashboard.frame import state
@@ -14,13 +15,16 @@ from dashboard.frame.widgets import Widget, bound, setting
 
 
 def show(workspace: Workspace, ask: Ask, ids: list[str]) -> None:
-    st.subheader("Write to them", anchor=False)
+    is_a_call = ask.channel == Channel.PHONE
+    st.subheader("Call them" if is_a_call else "Write to them", anchor=False)
     editor, preview = st.columns(2, gap="large")
     with editor:
         _part(st.text_input, "What you are asking for help with", ask, "cause", message.cause_of(ask))
-        _part(st.text_input, "Subject", ask, "subject", ask.message.subject)
+        if not is_a_call:
+            _part(st.text_input, "Subject", ask, "subject", ask.message.subject)
         fields = "{name}, {first name} and {cause} are filled in for each person."
-        _part(st.text_area, "Message", ask, "body", ask.message.body, height=190, help=fields)
+        label = "What to say" if is_a_call else "Message"
+        _part(st.text_area, label, ask, "body", message.body_of(ask), height=190, help=fields)
         source = setting(
             st.text_input,
             "Where their details came from",
@@ -32,7 +36,7 @@ def show(workspace: Workspace, ask: Ask, ids: list[str]) -> None:
         if reachable := workspace.reachable(ask, ids):
             _draft(workspace, ask, reachable, source)
         else:
-            st.info("Nobody here can be written to: they are marked do not contact, or have left the list.")
+            st.info("Nobody here can be contacted: they are marked do not contact, or have left the list.")
 
 
 def _part(widget: Widget, label: str, ask: Ask, part: str, text: str, **options: object) -> None:
@@ -76,10 +80,15 @@ def _draft(workspace: Workspace, ask: Ask, ids: list[str], source: str) -> None:
             st.button("Next person", icon=":material/arrow_forward:", on_click=st.session_state.update, args=[move_on])
         if person in statuses:
             st.badge(statuses[person].capitalize(), color="gray")
-    caveat = "" if draft.link else "There is no email address that may be used for this person. "
+    if ask.channel == Channel.EMAIL:
+        st.caption(_how_to_send(draft))
+
+
+def _how_to_send(draft: message.Draft) -> str:
+    copying = "To copy the message, use the button in its corner. Who to Ask never sends anything."
     if draft.is_too_long:
-        caveat = "This message is too long to hand to a mail program, which opens with the subject alone. "
-    st.caption(f"{caveat}To copy the message, use the button in its corner. Who to Ask never sends anything.")
+        return f"This message is too long to hand to a mail program, which opens with the subject alone. {copying}"
+    return copying if draft.link else f"There is no email address that may be used for this person. {copying}"
 
 
 def with_id(name: str, person: str, email: str | None = None) -> str:

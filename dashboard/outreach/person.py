@@ -14,10 +14,9 @@ def history(person: str) -> None:
     decisions = project.decisions.current()
     with st.container(gap=None):
         for decision in reversed(decisions.of(person)):
-            chance = ", picked at random" if decision.random else ""
-            line = f"{decision.date} · {decision.status.capitalize()}{chance} · {decisions.ask_name(decision)}"
+            line = f"{decision.date} · {decision.in_words} · {decisions.ask_name(decision)}"
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.text(f"{line}\n{decision.note}".strip(), width="stretch")
+                st.text(f"{line}\n{decision.remark}".strip(), width="stretch")
                 undo = act(project.decisions.undo, [decision.id])
                 st.button("Undo", f"undo-{decision.id}", type="tertiary", on_click=undo)
 

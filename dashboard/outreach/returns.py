@@ -9,10 +9,10 @@ import streamlit as st
 from core.asks import Ask, Status, Workspace, returns
 from core.readers import File
 from core.readers.sheets import Sheet, read_sheets
-from core.wording import counted
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.text import plain
+from dashboard.frame.widgets import people
 
 _SHEETS, _ROUND = "returned-sheets", "returned-round"
 _PROBLEMS_SHOWN = 20
@@ -52,11 +52,11 @@ def review(workspace: Workspace, ask: Ask) -> None:
     project, found = state.project(), _reviewed(st.session_state[_SHEETS], workspace, ask)
     with st.container(border=True):
         if found.agreed:
-            st.markdown(f"**The sheets bring {counted(len(found.agreed), 'change')}.**")
+            st.markdown(f"**The sheets bring news of {_whom(found.agreed)}.**")
             st.dataframe(_table(workspace, found.agreed), hide_index=True, alt="What the sheets would record")
         elif not found.disputed:
             st.markdown("**There is nothing new in these sheets.**")
-        taken = _settle(workspace, found.disputed)
+        taken = [*_settle(workspace, found.disputed), *_opt_outs(workspace, found.doubtful)]
         if problems := found.problems:
             more = [f"And {len(problems) - _PROBLEMS_SHOWN:,} more."] if len(problems) > _PROBLEMS_SHOWN else []
             st.warning("  \n".join(map(plain, [*problems[:_PROBLEMS_SHOWN], *more])), icon=":material/warning:")
@@ -64,11 +64,11 @@ def review(workspace: Workspace, ask: Ask) -> None:
         def record(changes: list[returns.Change]) -> None:
             project.decisions.bring_in(changes)
             _close()
-            state.tell(f"Recorded {counted(len(changes), 'change')}.")
+            state.tell(f"Recorded the news of {_whom(changes)}.")
 
         with st.container(horizontal=True):
             if changes := [*found.agreed, *taken]:
-                st.button(f"Record {counted(len(changes), 'change')}", type="primary", on_click=act(record, changes))
+                st.button(f"Record for {_whom(changes)}", type="primary", on_click=act(record, changes))
             st.button("Cancel" if found.changes else "Close", key="returned-close", on_click=_close)
 
 
@@ -83,6 +83,20 @@ def _settle(workspace: Workspace, disputed: list[returns.Change]) -> list[return
         if st.checkbox(plain(label), key=f"take-{change.ask.id}-{change.person}-{change.status}"):
             taken.append(change)
     return taken
+
+
+def _opt_outs(workspace: Workspace, doubtful: dict[returns.Change, str]) -> list[returns.Change]:
+    if doubtful:
+        st.markdown("**These notes seem to say how or when to get in touch.** Tick any that means never.")
+    taken = []
+    for (change, note), name in zip(doubtful.items(), workspace.names([each.person for each in doubtful]), strict=True):
+        if st.checkbox(plain(f"Do not contact {name}: “{note}”"), key=f"opt-out-{change.ask.id}-{change.person}"):
+            taken.append(change)
+    return taken
+
+
+def _whom(changes: list[returns.Change]) -> str:
+    return people(len({change.person for change in changes}))
 
 
 def _table(workspace: Workspace, changes: list[returns.Change]) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.circles import circles
-from core.asks import ShortList, Workspace, accuracy, methods
+from core.asks import ShortList, Workspace, accuracy, switches
 from core.asks.lookup import look_up
 from core.ranking import Ranking
 from core.ranking.export import reasons_for
@@ -30,7 +30,7 @@ def notes(workspace: Workspace, short: ShortList, *more: str) -> None:
         st.caption(f":blue-badge[{short.ranking.rung.capitalize()}] {plain(' '.join([*short.notes, *more]))}")
         if doubt := accuracy.doubt(workspace, short):
             st.caption(f":orange-badge[:material/warning: Take care] {plain(doubt)}")
-        if off := methods.switched_off(short.ask):
+        if off := switches.switched_off(workspace, short.ask):
             st.caption(f":gray-badge[Switched off] {plain(off)}")
         if why := short.why_this_long:
             st.caption(f":gray-badge[{people(len(short.chosen))}] {why}")

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from core.analysis.topics import found, is_on, switched, words_off
-from core.asks import Ask, Job
+from core.asks import Ask, Job, Workspace, switches
 from core.signals import SOURCES
 from core.signals.topics import tilt
 from dashboard.figures import charts
@@ -37,15 +37,15 @@ def draw_topic(ask: Ask, key: str, name: str, words: pd.Series, examples: str) -
             fact("Left out, with another topic", ", ".join(off))
 
 
-def list_words_off(ask: Ask) -> None:
+def list_words_off(workspace: Workspace, ask: Ask) -> None:
     """They are listed apart from the topics, which may have changed since."""
     asks = state.project().asks
     with st.container(border=True, gap="xsmall"):
         st.caption(f"Words that do not count in this ask's ranking ({len(ask.topics_off)} off)")
-        for place, terms in enumerate(ask.topics_off):
+        for place, words in enumerate(switches.topics_off(workspace, ask)):
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.text(", ".join(terms), width="stretch")
-                back_on = partial(switched, words=pd.Series(terms, terms), on=True)
+                st.text(", ".join(words), width="stretch")
+                back_on = partial(switched, words=pd.Series(words, ask.topics_off[place]), on=True)
                 st.button("Switch back on", f"topic-off-{place}", on_click=act(asks.revise, ask, back_on))
 
 
@@ -55,7 +55,7 @@ def page() -> None:
     titles = {SOURCES[name].topics_title: name for name in signals.sources if SOURCES[name].topics_title}
     source = titles[st.radio("Topics in", titles, horizontal=True, label_visibility="collapsed")] if titles else None
     if ask.topics_off:
-        list_words_off(ask)
+        list_words_off(workspace, ask)
     if not source or not (topics := found(workspace, source)).words:
         st.info(
             "There is too little text here to find clear topics in. To see which skills, tags and answers matter, open "
@@ -76,10 +76,10 @@ def page() -> None:
         axis = "Volunteers against the rest"
         figure = charts.ratios(leaning[order], [names[topic] for topic in order], axis)
         charts.show(figure, "How far each topic leans toward your volunteers")
-    switches = "Switching a topic off leaves out its words, but for general ones such as “volunteer”."
+    hint = "Switching a topic off leaves out its words, but for general ones such as “volunteer”."
     if ask.job == Job.EXPERTS:
-        switches = "To switch topics off, open an ask for volunteers."
-    st.caption(f"Type over a name to change it. {switches}")
+        hint = "To switch topics off, open an ask for volunteers."
+    st.caption(f"Type over a name to change it. {hint}")
     wordiness = np.log1p(np.diff(signals.sources[source].matrix.indptr)) * (reachable & ~signals.organisation)
     uses = topics.shares * wordiness[:, None]
     for start in range(0, len(order), COLUMNS):

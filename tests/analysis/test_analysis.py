@@ -12,6 +12,7 @@ from scipy.special import expit
 from core import projects
 from core.analysis import scenarios, scores, sweep
 from core.analysis.circles import UNTIED, circles
+from core.analysis.naming import group_names
 from core.asks import Ask, Condition, Job, Status, Workspace, accuracy, background, exports, methods
 from core.errors import InputError
 from core.evaluation import metrics
@@ -22,6 +23,7 @@ from core.progress import reporting_to
 from core.ranking import Ranking, Rung
 from core.ranking.derived import without
 from core.ranking.export import to_xlsx
+from core.signals import build_signals
 from dashboard.figures.charts import in_hundredths
 
 NORTH = (Condition("neighbourhood", ("Northgate", "Eller Bank")),)
@@ -113,6 +115,14 @@ def test_circles_find_and_name_planted_clubs_and_draw_nobody_barred():
     for number, name in enumerate(drawn.communities["name"]):
         (club,) = set(bios[drawn.people["community"] == number])
         assert set(name.split(", ")) == set(club.split("; "))
+
+
+def test_a_circle_is_named_by_whole_answers_and_by_no_sensitive_one():
+    skills = np.repeat(["First aid; Church choir", "Van driving; Heavy lifting"], 10)
+    own = pd.DataFrame({"Skills": skills}, [f"p{number:02}" for number in range(20)])
+    signals = build_signals(Pool.of(pd.DataFrame(index=own.index), own=own, evidence={"Skills": "personal"}))
+    rows = np.arange(20)
+    assert group_names(signals, rows, np.split(rows, 2), ()) == ["First aid", "Heavy lifting, Van driving"]
 
 
 @pytest.mark.parametrize("chosen", methods.CHOICES[Job.EXPERTS][1:], ids=lambda each: each.learner)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from core.analysis.topics import is_on, switched, words_off
-from core.asks import Ask, Job, methods
+from core.asks import Ask, Job, Workspace, switches
 from core.pool import Pool
 from core.signals import build_signals
 from core.signals.topics import clear_topics
@@ -42,7 +42,6 @@ def test_no_word_is_in_two_of_the_samples_topics(sample_signals):
 def test_what_is_off_is_told_truly_after_the_topics_change():
     ask = switched(Ask(Job.VOLUNTEERS), words("river", "volunteer", "litter", "weir"), on=False)
     assert ask.topics_off == (("river", "litter", "weir"),)
-    assert methods.switched_off(ask) == "the topic of “river”, “litter”, “weir”"
     much_the_same, other = words("river", "litter", "reed"), words("weir", "dam", "flood")
     assert not is_on(ask, much_the_same)
     assert is_on(ask, other) and words_off(ask, other).tolist() == ["weir"]
@@ -55,3 +54,9 @@ def test_rare_words_that_meet_by_chance_in_a_long_list_are_no_topics():
     often = 1 / np.arange(10, 10 + len(names))
     bios = random.choice(names, (20_000, 10), p=often / often.sum())
     assert not topics_of([" ".join(bio[: random.integers(3, 11)]) for bio in bios]).words
+
+
+def test_words_that_are_off_are_shown_as_the_list_spells_them():
+    workspace = Workspace(Pool.of(pd.DataFrame({"bio": ["Acme Ltd builds weirs"] * 3})))
+    ask = Ask(Job.VOLUNTEERS, topics_off=(("limited", "weir", "gone"),))
+    assert switches.switched_off(workspace, ask) == "the topic of “ltd”, “weirs”, “gone”"

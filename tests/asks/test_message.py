@@ -1,9 +1,11 @@
+from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
 import pytest
 
-from core.asks import Ask, Job, message
+from core.asks import Ask, Job, Message, message
+from core.asks.channels import Channel
 from core.pool import Pool
 
 
@@ -51,3 +53,11 @@ def test_names_and_addresses_stay_text_in_a_message():
     link = urlsplit(message.mail_link("a+b@example.org", "Two\nlines", f"{body}\nBye"))
     assert parse_qs(link.query) == {"subject": ["Two lines"], "body": [f"{body}\r\nBye"]}
     assert message.mail_link("a@example.org?bcc=b@example.org", "", "") is None
+
+
+def test_an_ask_by_phone_drafts_words_to_say():
+    pool = Pool.of(pd.DataFrame({"name": "Ann Aalto", "email": "ann@example.org"}, ["a"]))
+    ask = Ask(Job.VOLUNTEERS, "the fair", channel=Channel.PHONE)
+    draft = message.draft(ask, pool, "a")
+    assert draft.body.startswith("Hello, is that Ann?") and draft.body.endswith("just tell me.") and draft.link is None
+    assert message.draft(replace(ask, message=Message(body="Hi!")), pool, "a").body.startswith("Hi!\n\nBefore I go")

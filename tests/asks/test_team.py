@@ -90,7 +90,7 @@ def test_a_note_on_when_to_call_is_no_opt_out_and_a_plain_one_is(project, ask):
         *("please take me off your list", "stop calling", "wife says he passed away"),
     ]
     found = reviewed(project, sheet)
-    assert len(found.problems) == 1 and "until February" in found.problems[0]
+    assert list(found.doubtful.values()) == ["don't call until February"] and not found.problems
     project.decisions.bring_in(found.changes)
     assert statuses(project, ask, sheet["person_id"]) == ["said yes", "later", *["do not contact"] * 3]
 

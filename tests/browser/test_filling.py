@@ -79,7 +79,7 @@ def test_a_spanish_speaking_phone_bank_split_between_two_colleagues(ohio, app, t
 
     sheets[0].loc[:2, "outreach_status"] = ["said yes", "said no", "do not contact"]
     (tmp_path / "Kim.xlsx").write_bytes(to_xlsx(sheets[0]))
-    for button in ("Record 3 changes", "Close"):
+    for button in ("Record for 3 people", "Close"):
         with redrawing(app):
             app.get_by_test_id("stMain").locator("input[type=file]").set_input_files(tmp_path / "Kim.xlsx")
         press(app, button)

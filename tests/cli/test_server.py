@@ -6,11 +6,15 @@ import subprocess
 import sys
 import time
 import tomllib
+from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
 from streamlit import config
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.sync.client import connect
 
 import dashboard
 from dashboard import server as launcher
@@ -78,16 +82,13 @@ def route(request):
     return request.param
 
 
-@pytest.fixture(scope="module")
-def port(route, folders):
+@contextmanager
+def serving(route, home, variables):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         free = probe.getsockname()[1]
-    home = folders[route]
     environment = os.environ | dict.fromkeys(["HOME", "USERPROFILE", "WHOTOASK_HOME"], str(home)) | {"no_proxy": "*"}
-    if route == "whotoask":
-        environment |= CARELESS_VARIABLES
     words = [sys.executable, "-c", WITHOUT_NETWORK, *ROUTES[route], str(free)]
-    with subprocess.Popen(words, env=environment, cwd=home / "work") as server:
+    with subprocess.Popen(words, env=environment | variables, cwd=home / "work") as server:
         try:
             deadline = time.monotonic() + 60
             while not listening("127.0.0.1", free):
@@ -96,6 +97,12 @@ def port(route, folders):
             yield free
         finally:
             server.kill()
+
+
+@pytest.fixture(scope="module")
+def port(route, folders):
+    with serving(route, folders[route], CARELESS_VARIABLES if route == "whotoask" else {}) as free:
+        yield free
 
 
 def get(port, path, **headers):
@@ -138,6 +145,26 @@ def test_a_knock_from_another_site_makes_no_request(port, route, folders):
     assert not (folders[route] / "work/reached-out").exists()
 
 
+def first_page(port, origin):
+    """All that the server sends for one run of the page."""
+    request = BackMsg()
+    request.rerun_script.SetInParent()
+    sent = []
+    with connect(f"ws://127.0.0.1:{port}/_stcore/stream", origin=origin, proxy=None) as stream:
+        stream.send(request.SerializeToString())
+        while not sent or not sent[-1].HasField("script_finished"):
+            sent.append(ForwardMsg.FromString(stream.recv(60)))
+    return str(sent)
+
+
+def test_a_site_that_a_variable_lets_in_is_shown_nothing(folders):
+    variables = {"STREAMLIT_SERVER_CORS_ALLOWED_ORIGINS": "http://other.test"}
+    with serving("streamlit run", folders["streamlit run"], variables) as port:
+        assert "Sample (fictional)" in first_page(port, f"http://127.0.0.1:{port}")
+        refusal = first_page(port, "http://other.test")
+    assert "serves only the computer" in refusal and "Sample" not in refusal
+
+
 def test_the_settings_are_a_plain_file():
     assert not SETTINGS.is_symlink()
     assert not SETTINGS.parent.is_symlink()
@@ -149,5 +176,4 @@ def test_streamlit_knows_each_setting_and_the_command_ignores_its_variable(monke
     variables = {config.get_config_options()[name].env_var for name in names}
     for variable in variables:
         monkeypatch.setenv(variable, "1")
-    launcher._ignore_environment()
-    assert not variables & os.environ.keys()
+    assert set(launcher._overruling_variables()) == variables

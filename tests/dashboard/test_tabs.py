@@ -143,6 +143,6 @@ def test_statuses_in_a_file_that_is_added_as_people_are_offered_first(project):
     filled = tab.export().head(3).assign(outreach_status=["said yes", "no reply", "do not contact"])
     tab.upload("filled.csv", filled.to_csv(index=False).encode())
     assert not tab.find("button", "Add to my list")
-    tab.press("Record 3 changes")
+    tab.press("Record for 3 people")
     assert list(project.decisions.current().barred) == [filled.at[2, "person_id"]]
     assert tab.find("button", "Add to my list")
