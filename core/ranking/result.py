@@ -16,7 +16,7 @@ class Rung(StrEnum):
     """How much the ranking had to learn from. Only with full labels or history is a score a probability."""
 
     NONE = "no labels"
-    FEW = "a few yeses"
+    FEW = "some labels"
     FULL = "full labels"
     HISTORY = "from history"
 

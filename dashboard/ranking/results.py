@@ -161,7 +161,7 @@ def _own_columns(workspace: Workspace, short: ShortList, rows: pd.DataFrame) -> 
 
 
 def _marked_names(workspace: Workspace, short: ShortList, rows: pd.DataFrame, joined: pd.Index) -> list[str]:
-    """Each name, over the one thing that matters most about the person's place."""
+    """Each name, with the one thing that matters most about the person's place."""
     statuses, organisation = workspace.decisions.statuses(short.ask), workspace.signals().organisation
     names = []
     for (person, name), row in zip(workspace.names(rows.index).items(), rows["row"], strict=True):
@@ -171,5 +171,10 @@ def _marked_names(workspace: Workspace, short: ShortList, rows: pd.DataFrame, jo
             "moved in" if person in joined else "",
         )
         mark = next(filter(None, marks), None)
-        names.append(f"{name}\n({mark})" if mark else name)
+        names.append(f"{name} ({_unbroken(mark)})" if mark else name)
     return names
+
+
+def _unbroken(words: str) -> str:
+    """A cell wraps at any plain space, so only one after a comma is left."""
+    return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in words.split(", "))

@@ -17,7 +17,7 @@ from dashboard.outreach import decisions
 
 _KEY = "ranked"
 _ROW_HEIGHT, _HEADER_HEIGHT, _ROWS = 64, 38, 8
-_WHY_WIDTH, _WHY_LETTERS, _WHY_LINES = 270, 40, 3  # what fits beside the card on a screen of 1,280 pixels
+_WHY_WIDTH, _WHY_LETTERS, _WHY_LINES = 262, 39, 3  # what fits beside the card on a screen of 1,280 pixels
 
 
 @dataclass
@@ -71,7 +71,7 @@ def show(rows: pd.DataFrame, ask: Ask) -> None:
         hide_index=True,
         column_config={
             "Rank": st.column_config.NumberColumn(width=46),
-            "Name": st.column_config.TextColumn(width=118),
+            "Name": st.column_config.TextColumn(width=126),
             "Score": score,
             "Why": st.column_config.TextColumn(width=_WHY_WIDTH),
         },

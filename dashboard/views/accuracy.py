@@ -14,23 +14,36 @@ from dashboard.frame.text import plain
 from dashboard.frame.widgets import ask_field, bound, heading
 
 PAPERS = {Job.VOLUNTEERS: "Song and others (2016)", Job.EXPERTS: "Xu, Zhou and Lawless (2017)"}
+READING_WIDTH = 760
 
 
 def show(finding: Finding) -> None:
-    cells = finding.cells
-    beside = len(finding.lines) > 0 and len(cells) > 0
-    left, right = st.columns(2, gap="large") if beside else (st.container(width=760), st.container())
-    if finding.text:
-        (right if beside else left).write(plain(finding.text))
-    if len(finding.lines):
+    """A chart has its table beside it, and its text as a note below that. Otherwise the text comes first."""
+    has_chart, has_table = len(finding.lines) > 0, len(finding.cells) > 0
+    if has_chart and has_table:
+        left, right = st.columns(2, gap="large")
         with left:
             charts.draw(lines.picture(finding), finding.title)
-    if len(cells):
-        numbers = cells.columns[1 : -1 if finding.ends_in_words else None]
-        config = {name: st.column_config.TextColumn(alignment="right") for name in numbers}
-        right.dataframe(cells, "content", "content", hide_index=True, column_config=config, alt=finding.title)
+        with right:
+            show_table(finding)
+            st.caption(plain(finding.text))
+    else:
+        with st.container(width=READING_WIDTH):
+            if finding.text:
+                st.write(plain(finding.text))
+            if has_chart:
+                charts.draw(lines.picture(finding), finding.title)
+        if has_table:
+            show_table(finding)
     if finding.missing:
         st.caption(plain(finding.missing))
+
+
+def show_table(finding: Finding) -> None:
+    cells = finding.cells
+    numbers = cells.columns[1:-1] if finding.ends_in_words else cells.columns[1:]
+    config = {name: st.column_config.TextColumn(alignment="right") for name in numbers}
+    st.dataframe(cells, "content", "content", hide_index=True, column_config=config, alt=finding.title)
 
 
 def groups_tab(workspace: Workspace, short: ShortList) -> None:

@@ -6,7 +6,7 @@ from benchmarks.browser import download, fold, nudge, pick, save, settle, table_
 
 def test_topics_with_labels_without_and_without_sense(app):
     visit(app, "Experts")
-    expect(app.get_by_text("A few yeses")).to_be_visible()
+    expect(app.get_by_text("Some labels")).to_be_visible()
     before = pd.read_csv(download(app, "as CSV"))
     assert before["name"].tolist()[:5] == table_names(app)[:5]
     nudge(app, "(γ)", "End")
