@@ -12,3 +12,6 @@ def load() -> None:
     with _loading:
         for name in _MODULES:
             import_module(name)
+        from core.signals.tokens import lemmas_of
+
+        lemmas_of("volunteers")  # which reads the dictionary

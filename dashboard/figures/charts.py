@@ -1,7 +1,7 @@
 """Figures: each takes data and returns a Plotly figure. A factor or source has one colour everywhere."""
 
 import html
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -61,36 +61,6 @@ def named_rows(names: list[str], length: int = 30) -> dict[str, Any]:
     """A y axis for bars at 0, 1, 2... from the top. Numbered places keep two people of one name apart."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": [label(name, length) for name in names]}
     return {**ticks, "range": [len(names) - 0.5, -0.5], "showgrid": False, "zeroline": False, "automargin": True}
-
-
-def waterfall(parts: pd.Series, titles: Mapping[str, str]) -> go.Figure | None:
-    """From the baseline, through each part, to the score. None if one part is all there is to it."""
-    shown = in_hundredths(parts[["baseline", *titles]])
-    steps = shown[shown != 0] / 100
-    if len(steps) < 2:
-        return None
-    ends = steps.cumsum()
-    total = ends.iloc[-1]
-    bar = {
-        **{"type": "bar", "orientation": "h", "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"},
-        "x": [*steps.abs(), total],
-        "base": [*(ends - steps.clip(lower=0)), 0],
-        "text": [*(f"{step:{'' if part == 'baseline' else '+'}.2f}" for part, step in steps.items()), f"{total:.2f}"],
-        "marker": {"color": [*(COLOURS.get(part, GREY) for part in steps.index), GREY]},
-    }
-    names = [*(titles.get(part, "Starting score") for part in steps.index), "Score"]
-    span = [min([0, *ends]), max([*ends, 0.01]) * 1.35]
-    return figure([bar], 16 + 26 * len(names), xaxis={"visible": False, "range": span}, yaxis=named_rows(names, 36))
-
-
-def in_hundredths(parts: pd.Series) -> pd.Series:
-    """Whole hundredths that add up to the total as it is written. Those that rounding moved furthest give way."""
-    exact = 100 * parts.astype(float)
-    rounded = exact.round()
-    missing = round(100 * round(float(parts.sum()), 2) - rounded.sum())
-    errors = np.sign(missing) * (exact - rounded)
-    rounded[errors.nlargest(abs(missing)).index] += np.sign(missing)
-    return rounded.astype(int)
 
 
 def ratios(values: np.ndarray, names: list[str], axis: str) -> go.Figure:

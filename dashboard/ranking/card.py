@@ -14,7 +14,7 @@ from core.ranking.reasons import why, wording
 from core.signals import SOURCES
 from core.signals.fields import WORKS
 from core.wording import network_name
-from dashboard.figures import charts
+from dashboard.figures.waterfall import waterfall
 from dashboard.frame.widgets import fact
 from dashboard.outreach import decisions
 from dashboard.outreach.person import history, their_rights
@@ -95,8 +95,8 @@ def _reasons(
     pool, signals, rows = workspace.pool, workspace.signals(), listed["row"].to_numpy()
     named, row = ranking.explain(rows), int(rows[0])
     st.text(why(named, rows, pool)[0])
-    if waterfall := charts.waterfall(ranking.parts.iloc[row], titles):
-        charts.show(waterfall, "From the starting score to theirs", "waterfall")
+    if bars := waterfall(ranking.parts.iloc[row], titles):
+        st.html(bars)
     about(row)
     for post in quotations(pool, signals, named, row).itertuples():
         date = f"{post.created_at.day} {post.created_at:%B %Y}" if pd.notna(post.created_at) else "Undated"

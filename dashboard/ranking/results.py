@@ -1,15 +1,14 @@
 """What both ranking pages show: notes on the ranking, the ranked table, the bars and the card."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from core.analysis.circles import circles
 from core.asks import ShortList, Workspace, accuracy, switches
+from core.asks.explaining import explaining_once
 from core.asks.lookup import look_up
 from core.ranking import Ranking
 from core.ranking.export import reasons_for
@@ -45,7 +44,7 @@ def show(
     about: Callable[[int], None],
 ) -> None:
     """`tabs` are the page's own, and `about` adds to the card of a row."""
-    ranking = workspace.quick("explaining once", short, lambda _: _explaining_once(short.ranking))
+    ranking = explaining_once(workspace, short)
     moved = moves.follow(short)
     filters.chips(workspace, short)
     views = {
@@ -93,21 +92,6 @@ def _several(workspace: Workspace, short: ShortList, picked: list[str]) -> None:
     decisions.thumbs(short.ask, ranks)
     decisions.controls(short.ask, ranks)
     decisions.undo_button(short.ask)
-
-
-def _explaining_once(ranking: Ranking) -> Ranking:
-    """The card's person is nearly always in the table, whose reasons have just been worked out."""
-    done: list[tuple[np.ndarray, pd.DataFrame]] = []
-
-    def explain(rows: np.ndarray) -> pd.DataFrame:
-        for earlier, named in done:
-            if np.isin(rows, earlier).all():
-                return named[np.isin(named["row"], rows)]
-        named = ranking.explain(rows)
-        done[:] = [*done[-1:], (rows, named)]
-        return named
-
-    return replace(ranking, explain=explain)
 
 
 def _everyone(short: ShortList) -> pd.DataFrame:

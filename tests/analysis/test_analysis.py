@@ -24,7 +24,7 @@ from core.ranking import Ranking, Rung
 from core.ranking.derived import without
 from core.ranking.export import to_xlsx
 from core.signals import build_signals
-from dashboard.figures.charts import in_hundredths
+from dashboard.figures.waterfall import in_hundredths
 
 NORTH = (Condition("neighbourhood", ("Northgate", "Eller Bank")),)
 ASKS = [Ask(Job.VOLUNTEERS), Ask(Job.VOLUNTEERS, "food bank", conditions=NORTH), Ask(Job.EXPERTS, "nutrition")]

@@ -44,9 +44,12 @@ def test_sliders_move_the_list_but_not_the_selection(app):
     assert len(rows) == 12
     np.testing.assert_allclose(rows["baseline"] + rows["social_pressure"], rows["score"], atol=1e-6)
 
+    score = app.get_by_role("table", name="From the starting score").get_by_role("cell").last
+    expect(score).to_have_text(f"{rows['score'][0]:.2f}")
+
     nudge(app, "(γ)", "Home")
     assert int(app.get_by_label("I can contact").input_value()) > 400
-    for tab, charts in (("What counts", 3), ("Circles", 2)):
+    for tab, charts in (("What counts", 3), ("Circles", 1)):
         app.get_by_role("tab", name=tab).click()
         expect(app.get_by_test_id("stPlotlyChart")).to_have_count(charts)
 
