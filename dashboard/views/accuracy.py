@@ -21,7 +21,7 @@ def show(finding: Finding) -> None:
     """A chart has its table beside it, and its text as a note below that. Otherwise the text comes first."""
     has_chart, has_table = len(finding.lines) > 0, len(finding.cells) > 0
     if has_chart and has_table:
-        left, right = st.columns(2, gap="large")
+        left, right = st.columns([9, 11], gap="medium")
         with left:
             charts.draw(lines.picture(finding), finding.title)
         with right:
