@@ -18,6 +18,7 @@ from core.errors import InputError
 
 MOST_BYTES = 8_000_000  # A full page of posts is under 1 MB.
 MOST_REDIRECTS = 4
+_MOST_BARREN_PAGES = 5
 LONGEST_PAUSE = 16 * 60  # Mastodon's longest window is 15 minutes.
 
 
@@ -73,12 +74,16 @@ class _Host:
             return response.headers.get(f"ratelimit-{name}") or response.headers.get(f"x-ratelimit-{name}", "")
 
         now = _moment(response.headers.get("date", ""), 0) or time.time()
-        offset, reset = time.monotonic() - now, _moment(limit("reset"), now)
+        to_monotonic = time.monotonic() - now
+        reset = _moment(limit("reset"), now)
         if response.is_error:
-            until = _moment(response.headers.get("retry-after", ""), now) or reset * (response.status_code == 429)
-            self.paused_until = max(self.paused_until, until + offset)
+            until = _moment(response.headers.get("retry-after", ""), now)
+            if not until and response.status_code == 429:
+                until = reset
+            self.paused_until = max(self.paused_until, until + to_monotonic)
         if limit("remaining").isdecimal():
-            self.quota_ends_at, self.resets = finished_before + 1 + int(limit("remaining")), reset + offset
+            self.quota_ends_at = finished_before + 1 + int(limit("remaining"))
+            self.resets = reset + to_monotonic
 
 
 class Client:
@@ -129,7 +134,7 @@ class Client:
         for attempt in range(self.patience.tries):
             if host.failures_in_a_row >= 2 * self.patience.at_once:
                 raise Unavailable(host.last_failure)
-            await asyncio.sleep(self.patience.backoff * (2**attempt // 2))
+            await asyncio.sleep(self.patience.backoff * 2 ** (attempt - 1) if attempt else 0)
             code = None
             try:
                 async with host.slots:
@@ -148,7 +153,8 @@ class Client:
                 if code not in (408, 429, 500, 502, 503, 504):
                     return response, content
                 problem = f"{url.host} {'is too busy' if code == 429 else 'has a fault'} (error {code})"
-        host.failures_in_a_row += code in (None, 429)
+        if code in (None, 429):
+            host.failures_in_a_row += 1
         host.last_failure = problem
         raise Unavailable(problem)
 
@@ -209,12 +215,14 @@ async def paged(
 ) -> list[Any]:
     """Up to `most` distinct items. `page(cursor, wanted)` gives a list and the next cursor, "" at either end.
 
-    A short or empty page is not the end; a repeated cursor is, and so are five pages in a row with nothing new.
+    A short or empty page is not the end; a repeated cursor is, and so are a few pages in a row with nothing new.
     A page that cannot be had fails the whole list. With `notes`, the pages before it are kept, and a note says so.
     """
     found: dict[Hashable, Any] = {}
-    cursor, seen, barren = "", set(), 0
-    while len(found) < most and cursor not in seen and barren < 5:
+    cursor = ""
+    seen = set()
+    barren = 0
+    while len(found) < most and cursor not in seen and barren < _MOST_BARREN_PAGES:
         seen.add(cursor)
         before = len(found)
         try:

@@ -112,9 +112,11 @@ def _carried_over(links: pd.DataFrame, fresh: list[tuple[str, Result]]) -> pd.Da
 def _accounts(fresh: list[tuple[str, Result]]) -> pd.DataFrame:
     rows = []
     for person, result in fresh:
-        profile, day = result.profile, "" if result.status in UNANSWERED else result.date
-        shown = " ".join(profile.name.split()), " ".join(profile.bio.split()), "yes" if profile.organisation else ""
-        rows.append((person, *result.account, result.status, result.detail, result.source, day, *shown))
+        day = "" if result.status in UNANSWERED else result.date
+        name, bio = (" ".join(words.split()) for words in (result.profile.name, result.profile.bio))
+        organisation = "yes" if result.profile.organisation else ""
+        outcome = result.status, result.detail, result.source, day
+        rows.append((person, *result.account, *outcome, name, bio, organisation))
     table = pd.DataFrame(rows, columns=ACCOUNT_COLUMNS, dtype="str")
     return table.mask(table == "")
 

@@ -30,11 +30,11 @@ def changes(before: Pool, after: Pool, missing: Collection[str], not_applied: It
     changed = _differences(before.own, after.own, both)
     # An archive changes a person without touching the user's own columns.
     details = [column for column in after.people if column not in contact.BARRED_IN.values()]
-    other = _differences(before.listed[details], after.listed[details], both)
-    other = other[~other["person_id"].isin(changed["person_id"].unique())]
+    elsewhere = _differences(before.listed[details], after.listed[details], both)
+    elsewhere = elsewhere[~elsewhere["person_id"].isin(changed["person_id"].unique())]
     parts = {
         What.NEW: pd.DataFrame({"person_id": after.people.index.difference(both)}),
-        What.CHANGED: pd.concat([changed, other]),
+        What.CHANGED: pd.concat([changed, elsewhere]),
         What.MISSING: pd.DataFrame({"person_id": sorted(missing)}),
         What.HELD_BACK: _newly_held_back(before, after),
         What.NOT_APPLIED: pd.DataFrame(list(not_applied), columns=["person_id", "column", "before", "after"]),

@@ -3,6 +3,7 @@
 import secrets
 import sqlite3
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -20,6 +21,14 @@ from core.readers.history_layout import is_read_as_history
 from core.readers.sheets import Sheet
 
 _DECIDED = "Do not contact, as you recorded it"
+
+
+class _State(NamedTuple):
+    """What an import is added to. The `barred` are those whom the user has recorded as do not contact."""
+
+    pool: Pool
+    settings: Settings
+    barred: tuple[str, ...]
 
 
 class Forecast(NamedTuple):
@@ -69,16 +78,17 @@ class Pending:
 
     def outcome(self) -> Imported:
         """The files added to the list as it is now."""
-        return self._outcome(*self._state())
+        return self._outcome(self._state())
 
     def changes(self) -> pd.DataFrame:
         """The table of `core.pool.changes`."""
-        outcome, before = self.outcome(), self._state()[0]
+        outcome = self.outcome()
+        before = self._state().pool
         return self._latest("changes", outcome.pool, lambda: _changes(before, self._kept(outcome), outcome))
 
     def renamed(self) -> dict[str, tuple[str, str]]:
         """By id, the old and new name of those whom a row of another name has joined, or would have if allowed."""
-        listed = self._state()[0].people.index
+        listed = self._state().pool.people.index
         for person, column, new, old in self.outcome().conflicts:
             if column == "name" and person in listed and not names.alike(old, new):
                 self._renamed[person] = old, new
@@ -87,14 +97,15 @@ class Pending:
     def forecast(self) -> Forecast:
         outcome = self.outcome()
         pool = self._kept(outcome)
+        before = self._state().pool
         events = (event for report in outcome.reports for event in report.events)
         return Forecast(
             people=len(pool.people),
-            new=len(pool.people.index.difference(self._state()[0].people.index)),
+            new=len(pool.people.index.difference(before.people.index)),
             volunteers=pool.has_volunteered.sum(),
             barred=pool.barred.sum(),
             history=len(pool.history),
-            new_history=len(pool.history) - len(self._state()[0].history),
+            new_history=len(pool.history) - len(before.history),
             erased=len(outcome.pool.people) - len(pool.people),
             skipped_rows=sum(count for action, _, count, _ in events if action == "skipped"),
         )
@@ -112,16 +123,18 @@ class Pending:
                 self._save(db, draft, self._state())
         return home.open_project(project_id)
 
-    def _state(self) -> tuple[Pool, Settings, tuple[str, ...]]:
+    def _state(self) -> _State:
         if self.project is None:
-            return self._latest("nobody", (), lambda: Pool.of(pd.DataFrame())), Settings(), ()
+            return _State(self._latest("nobody", (), lambda: Pool.of(pd.DataFrame())), Settings(), ())
         with records.transaction(self.project.folder) as db:
             return self._read_state(db, self.project)
 
-    def _read_state(self, db: sqlite3.Connection, project: Project) -> tuple[Pool, Settings, tuple[str, ...]]:
-        return project.people.read(db), settings.read(db), tuple(project.decisions.read(db).barred)
+    def _read_state(self, db: sqlite3.Connection, project: Project) -> _State:
+        return _State(project.people.read(db), settings.read(db), tuple(project.decisions.read(db).barred))
 
-    def _outcome(self, before: Pool, kept: Settings, barred: tuple[str, ...]) -> Imported:
+    def _outcome(self, state: _State) -> Imported:
+        before, kept, barred = state
+
         def work() -> Imported:
             # A role that is corrected here takes back what it did in earlier imports, too.
             onto = stored.reread(before, kept.choices, self.choices)
@@ -148,11 +161,10 @@ class Pending:
 
         return self._latest("kept", outcome.pool, work)
 
-    def _save(self, db: sqlite3.Connection, project: Project, state: tuple[Pool, Settings, tuple[str, ...]]) -> None:
-        outcome = self._outcome(*state)
-        upkeep.take_step(
-            db, project, steps.IMPORT, outcome.pool, _account(outcome), lambda saved: _changes(state[0], saved, outcome)
-        )
+    def _save(self, db: sqlite3.Connection, project: Project, state: _State) -> None:
+        outcome = self._outcome(state)
+        describe = partial(_changes, state.pool, outcome=outcome)
+        upkeep.take_step(db, project, steps.IMPORT, outcome.pool, _account(outcome), describe)
         records.put(db, "settings", columns=self.choices.columns, stop_values=self.choices.stop_values)
 
 

@@ -24,18 +24,13 @@ class PeopleStore:
         with records.transaction(self._folder) as db:
             return self.read(db)
 
-    def save(self, pool: Pool) -> int:
-        return self.revise(lambda _: pool)
+    def save(self, pool: Pool) -> None:
+        self.revise(lambda _: pool)
 
-    def revise(self, change: Callable[[Pool], Pool]) -> int:
-        """Replace the pool, with no other tab's save in between. Decisions follow changed ids, and are applied.
-
-        Returns how many people were left out because they had been erased.
-        """
+    def revise(self, change: Callable[[Pool], Pool]) -> None:
+        """Replace the pool, with no other tab's save in between. Decisions follow changed ids, and are applied."""
         with self.saving() as db:
-            pool = change(self.read(db))
-            self.write(db, pool)
-            return len(pool.people) - len(self.read(db).people)
+            self.write(db, change(self.read(db)))
 
     @contextmanager
     def saving(self) -> Iterator[sqlite3.Connection]:

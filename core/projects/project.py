@@ -1,5 +1,6 @@
 """One saved project. Every change is on the disk when its method returns, and every read sees the latest change."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -63,10 +64,15 @@ class Project:
     def _cache(self, facts: dict[str, Any]) -> Cache:
         """A new one after an erasure. After any change of evidence too, which frees the memory of the last."""
 
-        def era(facts: dict[str, Any]) -> str:
-            return facts["salt"] + facts["erasure"]
+        era = _era(facts)
+        make = partial(Cache, self.folder / "cache", era, partial(_is_in_era, self.folder, era))
+        return self._latest("cache", (era, facts.get("evidence_key")), make)
 
-        def make() -> Cache:
-            return Cache(self.folder / "cache", era(facts), lambda: era(records.facts(self.folder)) == era(facts))
 
-        return self._latest("cache", (era(facts), facts.get("evidence_key")), make)
+def _era(facts: dict[str, Any]) -> str:
+    return facts["salt"] + facts["erasure"]
+
+
+def _is_in_era(folder: Path, era: str) -> bool:
+    """Not a method: a cache that pointed back at its project would keep both in memory long after they were closed."""
+    return _era(records.facts(folder)) == era

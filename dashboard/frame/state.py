@@ -1,5 +1,6 @@
 """The project and the ask that this tab has open. Both are in its address, so that a reload keeps them."""
 
+import gc
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -64,7 +65,8 @@ def begin(page: str) -> None:
         show_error(tab.problem)
     if tab.news:
         st.toast(plain(tab.news))
-    tab.problem, tab.news = None, ""
+    tab.problem = None
+    tab.news = ""
 
 
 def project() -> Project:
@@ -86,7 +88,8 @@ def ask() -> Ask:
 
 def open_ask(ask: Ask) -> None:
     tab = _tab()
-    tab.ask, tab.wants_its_page = ask, True
+    tab.ask = ask
+    tab.wants_its_page = True
 
 
 def open_project(project_id: str, ask_id: str | None = None) -> None:
@@ -96,6 +99,7 @@ def open_project(project_id: str, ask_id: str | None = None) -> None:
     tab = _Tab(project_id, opened.ask_in_hand(ask_id=ask_id))
     if _TAB in st.session_state:
         st.session_state.clear()
+        gc.collect()  # Pages that were drawn earlier are cycles, which would hold closed projects for a long time.
     st.session_state[_TAB] = tab
     home.note_opened(project_id)
 
@@ -149,7 +153,8 @@ def progress_here() -> None:
 
 @contextmanager
 def _reporter() -> Iterator[Progress]:
-    slot, steps = _tab().progress, []
+    slot = _tab().progress
+    steps = []
 
     def show(step: str) -> None:
         if slot:

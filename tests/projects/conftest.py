@@ -63,6 +63,17 @@ def project(club):
 
 
 @pytest.fixture
+def left_out():
+    """Save a pool, and count those who are not on the list afterwards."""
+
+    def save(project, pool):
+        project.people.save(pool)
+        return len(pool.people) - len(project.people.current().people)
+
+    return save
+
+
+@pytest.fixture
 def same():
     def check(one, other):
         for name in ("people", "own", "posts", "links", "targets", "accounts"):

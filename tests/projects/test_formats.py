@@ -35,14 +35,14 @@ def long(request):
 
 
 @pytest.mark.parametrize("form", ["folder", "file"])
-def test_an_erasure_still_holds(form, club):
+def test_an_erasure_still_holds(form, club, left_out):
     project = opened("format-1", form)
     (ask,) = project.asks.all()
     pool = project.workspace().everyone
     assert (project.name, ask.name, ask.about) == ("Club", "the food bank", "the food bank")
     assert pool.people["volunteer"].dropna().to_dict() == {"007": "yes", "b": "yes"}
     assert pool.people.at["c", "bio"] == "Cook\nChef to [erased] and [erased]"
-    assert project.people.save(club) == 1
+    assert left_out(project, club) == 1
 
 
 def test_people_labels_and_evidence_are_whole(long):

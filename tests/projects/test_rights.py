@@ -55,24 +55,24 @@ def test_work_under_way_during_an_erasure_is_not_kept(project, home_folder, deco
 
 
 @pytest.mark.parametrize("kept", ["id", "email", "twitter"])
-def test_a_reimport_does_not_bring_them_back(project, club, kept):
+def test_a_reimport_does_not_bring_them_back(project, club, kept, left_out):
     rights.erase(project, "z-991")
     people = club.people.copy()
     people.loc["z-991", [column for column in ("name", "email", "twitter") if column != kept]] = "zelda"
     people = people.rename(index={} if kept == "id" else {"z-991": "new"})
-    assert project.people.save(Pool.of(people, club.posts, club.links, club.targets)) == 1
+    assert left_out(project, Pool.of(people, club.posts, club.links, club.targets)) == 1
     pool = project.workspace().everyone
     assert list(pool.people.index) == ["007", "b", "c"]
     assert list(pool.links["target"]) == list(pool.targets["target"]) == ["foodbank"]
     assert not pool.posts["text"].str.contains(r"@zquill\b", case=False).any()
 
 
-def test_somebody_who_inherits_their_id_stays(project, club):
+def test_somebody_who_inherits_their_id_stays(project, club, left_out):
     rights.erase(project, "z-991")
-    assert project.people.save(Pool.of(club.people.drop("z-991").rename(index={"b": "z-991"}))) == 0
+    assert left_out(project, Pool.of(club.people.drop("z-991").rename(index={"b": "z-991"}))) == 0
 
 
-def test_somebody_who_shares_their_address_stays_and_their_duplicate_goes(club):
+def test_somebody_who_shares_their_address_stays_and_their_duplicate_goes(club, left_out):
     people = club.people.replace("bo@example.org", "zq@example.org")
     people.loc["twin"] = people.loc["z-991"]
     project = projects.create("Shared", Pool.of(people))
@@ -81,15 +81,15 @@ def test_somebody_who_shares_their_address_stays_and_their_duplicate_goes(club):
     assert (
         list(project.workspace().everyone.people.index) == ["007", "b", "c"] and project.decisions.current().log == []
     )
-    assert project.people.save(Pool.of(people.rename(index={"z-991": "new"}))) == 2
+    assert left_out(project, Pool.of(people.rename(index={"z-991": "new"}))) == 2
 
 
-def test_somebody_who_has_left_the_list_can_be_erased(project, club):
+def test_somebody_who_has_left_the_list_can_be_erased(project, club, left_out):
     project.decisions.record(HELP, {"z-991": 1}, "later", "shy")
     project.people.save(club.without(["z-991"]))
     rights.erase(project, "z-991")
     assert project.decisions.current().log == []
-    assert project.people.save(Pool.of(club.people.rename(index={"z-991": "new"}))) == 1
+    assert left_out(project, Pool.of(club.people.rename(index={"z-991": "new"}))) == 1
     assert project.people.erased()("zquill")
 
 
@@ -101,8 +101,8 @@ def test_a_collector_can_ask_who_is_erased(project, club):
     assert not other.people.erased()("zquill")
 
 
-def test_the_preview_leaves_out_whom_the_save_does(project, club):
+def test_the_preview_leaves_out_whom_the_save_does(project, club, left_out):
     assert not project.people.erased_among(club)
     rights.erase(project, "b")
     assert list(project.people.erased_among(club)) == ["b"]
-    assert project.people.save(club) == 1
+    assert left_out(project, club) == 1
