@@ -1,7 +1,7 @@
 """Counts, networks and names in words."""
 
 import datetime as dt
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import pandas as pd
 
@@ -41,6 +41,17 @@ def normalised(texts: pd.Series, form: str) -> pd.Series:
 def folded(texts: pd.Series) -> pd.Series:
     """Texts as someone would type them in a search box: in lower case, without accents or apostrophes."""
     return normalised(texts, "NFKD").str.lower().str.replace("[\u0300-\u036f'’]", "", regex=True)
+
+
+def some_of(first: Iterable[str], total: int) -> str:
+    """The first few of many.
+
+    >>> some_of(["Ann", "Bo"], 2), some_of(["Ann", "Bo"], 5)
+    ('Ann, Bo', 'Ann, Bo and 3 more')
+    """
+    named = list(first)
+    more = f" and {total - len(named):,} more" if total > len(named) else ""
+    return ", ".join(named) + more
 
 
 def free_name(wanted: str, taken: Collection[str]) -> str:

@@ -52,18 +52,11 @@ def _circles(workspace: Workspace, short: ShortList) -> Circles | None:
     chosen = short.chosen["row"].to_numpy()[:_MOST_CHOSEN]
     known = np.setdiff1d(np.flatnonzero(is_known), chosen)
     known = known[np.argsort(-short.ranking.scores[known], kind="stable")[:_KNOWN_SEARCHED]]
-    linking = [name for name in of_kind(Kind.NAMES) if name in signals.sources]
-    alike = [name for name in signals.sources if SOURCES[name].compared]
-    if not len(chosen):
-        return None
-    for sources in (linking, alike):
-        closeness = _closeness(signals, sources, chosen, np.r_[chosen, known])
-        if closeness.any():
-            break
-    else:
+    sources = _tying_sources(signals, chosen, known)
+    if sources is None:
         return None
 
-    rows = np.r_[chosen, known[_closest(closeness[:, len(chosen) :])]]
+    rows = np.r_[chosen, known[_closest(_closeness(signals, sources, chosen, known))]]
     ties = _strongest_ties(_closeness(signals, sources, rows, rows))
     members = _communities(ties, len(rows))
     untied = np.setdiff1d(np.arange(len(chosen)), np.concatenate([np.zeros(0, int), *members]))
@@ -83,6 +76,16 @@ def _circles(workspace: Workspace, short: ShortList) -> Circles | None:
         f"Lines join each person to those with whom they share most: {basis}."
     )
     return Circles(people, ties[(ties >= 0).all(axis="columns")], communities, f"Known {short.ask.job}", caption)
+
+
+def _tying_sources(signals: Signals, chosen: np.ndarray, known: np.ndarray) -> list[str] | None:
+    """Accounts and hashtags if they tie any of the chosen to someone, or else whatever people can be alike in."""
+    if not len(chosen):
+        return None
+    linking = [name for name in of_kind(Kind.NAMES) if name in signals.sources]
+    alike = [name for name in signals.sources if SOURCES[name].compared]
+    others = np.r_[chosen, known]
+    return next((sources for sources in (linking, alike) if _closeness(signals, sources, chosen, others).any()), None)
 
 
 def _closeness(signals: Signals, sources: Iterable[str], rows: np.ndarray, others: np.ndarray) -> np.ndarray:

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from core.asks import Ask, Job, Method, ShortList, Workspace, accuracy
+from core.asks import Ask, Job, Method, ShortList, Workspace, accuracy, methods
 from core.evaluation.answer import MODEL, Question
 from core.evaluation.metrics import reached
-from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA
 from core.progress import Progress
 
 SIZE, MEASURES = "People", ("Precision", "Recall", "F1")
@@ -17,6 +16,7 @@ _ALPHAS = np.linspace(0, 1, 11).round(2)
 _GAMMA_STEPS = 20
 _EXPERT_STEPS = np.array([0, 0.3, 0.6, 1])  # each cell is a new fit
 _FEWEST_KNOWN = 5
+_MUCH_ALIKE = 0.5  # a rank correlation
 _FLAT = 0.03  # the most that precision may vary along α for it to count as flat
 
 
@@ -81,7 +81,7 @@ def flat_because(workspace: Workspace, short: ShortList) -> str:
     person, circles = (workspace.ranking(replace(short.ask, alpha=alpha)).scores for alpha in (0.0, 1.0))
     scored = short.ranking.listed & short.ranking.has_evidence
     agreement = pd.Series(person[scored]).corr(pd.Series(circles[scored]), method="spearman")
-    if agreement >= 0.5:
+    if agreement >= _MUCH_ALIKE:
         return (
             f"α hardly matters here: circles put people in much the same order as their own evidence does "
             f"(rank correlation {agreement:.2f})."
@@ -93,15 +93,14 @@ def _over_volunteers(workspace: Workspace, short: ShortList, _progress: Progress
     """One ranking for each α serves every γ."""
     ask, now = short.ask, workspace.alpha(short.ask)
     alphas = [now] if workspace.fit(ask).alpha_off else np.union1d(_ALPHAS, [now]).tolist()
-    step = max(np.ceil(100 * short.ranking.scores.max(initial=0) / _GAMMA_STEPS), 1) / 100  # as fine as the scores need
-    gammas = (step * np.arange(1, _GAMMA_STEPS)).round(2).tolist()
+    gammas = _lowest_scores(short)
     judged_now = _question(workspace, short)
     asked_now = int((judged_now.scores[MODEL] >= short.cut_off).sum()) if judged_now else 0
     cells: dict[tuple[float, float], dict[str, float]] = {}
     along_alpha, others = {}, []
     for alpha in alphas:
         anyone = workspace.shortlist(at(ask, alpha, 0.0))
-        stays_on = (anyone.places.pinned | anyone.places.drawn)[anyone.chosen["row"]]
+        stays_on = anyone.places.held[anyone.chosen["row"]]
         scores = anyone.chosen["score"].to_numpy()[~stays_on]
         judged = _question(workspace, anyone)
         for gamma in gammas:
@@ -113,9 +112,15 @@ def _over_volunteers(workspace: Workspace, short: ShortList, _progress: Progress
     return Sweep(_frame(cells), pd.DataFrame(along_alpha).T, _stays(short, others), (now, short.cut_off))
 
 
+def _lowest_scores(short: ShortList) -> list[float]:
+    """Even steps in whole hundredths, as fine as the scores need."""
+    hundredths = np.ceil(100 * short.ranking.scores.max(initial=0) / _GAMMA_STEPS)
+    return (max(hundredths, 1) * np.arange(1, _GAMMA_STEPS) / 100).round(2).tolist()
+
+
 def _over_experts(workspace: Workspace, short: ShortList, progress: Progress) -> Sweep:
     ask, labels = short.ask, workspace.expert_labels()
-    now = DEFAULT_ALPHA if ask.alpha is None else ask.alpha, DEFAULT_GAMMA if ask.agreement is None else ask.agreement
+    now = methods.expert_sliders(ask)
     can_borrow = labels.related(labels.column(ask.topic) or 0).any()
     alphas = np.union1d(_EXPERT_STEPS if can_borrow else [], now[:1]).tolist()
     gammas = np.union1d(_EXPERT_STEPS if len(workspace.signals().sources) > 1 else [], now[1:]).tolist()

@@ -3,14 +3,30 @@
 An ask stores the words that are off, never a topic, since new evidence gives new topics.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from core.asks import Ask, Workspace
 from core.progress import Progress
-from core.signals.topics import Topics, clear_topics
+from core.signals import SOURCES, Signals
+from core.signals.topics import Topics, clear_topics, tilt
 from core.signals.wordlists import CIVIC
+
+_EXAMPLES = 3
+
+
+class Topic(NamedTuple):
+    """`examples` are the ids of those who use it most. `leaning` is its `tilt`, once enough volunteers are known."""
+
+    key: str
+    name: str
+    words: pd.Series
+    examples: pd.Index
+    leaning: float | None
 
 
 def found(workspace: Workspace, source: str) -> Topics:
@@ -21,6 +37,30 @@ def found(workspace: Workspace, source: str) -> Topics:
         return clear_topics(counts)
 
     return workspace.slow("topics", source, compute)
+
+
+def sources_of(signals: Signals) -> dict[str, str]:
+    """The sources in which topics are looked for, by title."""
+    return {SOURCES[name].topics_title: name for name in signals.sources if SOURCES[name].topics_title}
+
+
+def described(workspace: Workspace, source: str, renamed: Mapping[str, str]) -> list[Topic]:
+    """Those that lean most toward the volunteers come first. `renamed` holds the user's names, by key."""
+    topics, signals, pool = found(workspace, source), workspace.signals(), workspace.pool
+    if not topics.words:
+        return []
+    reachable = ~pool.barred
+    leaning = tilt(topics.shares[reachable], (pool.people["volunteer"] == "yes").to_numpy()[reachable])
+    wordiness = np.log1p(np.diff(signals.sources[source].matrix.indptr)) * (reachable & ~signals.organisation)
+    listed = []
+    for place, name in enumerate(topics.names):
+        key = f"{source}: {name}" + "+" * topics.names[:place].count(name)
+        use = topics.shares[:, place] * wordiness
+        keenest = np.argsort(-use, kind="stable")[:_EXAMPLES]
+        examples = signals.ids[keenest[use[keenest] > 0]]
+        lean = None if leaning is None else leaning[place]
+        listed.append(Topic(key, renamed.get(key) or name.capitalize(), topics.words[place], examples, lean))
+    return sorted(listed, key=lambda topic: -(topic.leaning or 0))
 
 
 def switchable(words: pd.Series) -> tuple[str, ...]:

@@ -16,7 +16,6 @@ from core.evaluation import experts, groups, volunteers
 from core.evaluation.answer import Answer
 from core.evaluation.findings import Finding
 from core.evaluation.spreadsheet import best_rules
-from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA
 from core.progress import Progress
 from core.ranking import Rung
 from core.volunteers.history.facts import doing
@@ -124,10 +123,8 @@ def _sliders(workspace: Workspace, ask: Ask) -> dict[str, str]:
     if ask.job == Job.EXPERTS and ask.method == Method.PAPER:
         return methods.paper_choices(ask)
     if ask.job == Job.EXPERTS:
-        return {
-            "Borrowing from related topics (α)": f"{DEFAULT_ALPHA if ask.alpha is None else ask.alpha:g}",
-            "Agreement between sources (γ)": f"{DEFAULT_GAMMA if ask.agreement is None else ask.agreement:g}",
-        }
+        alpha, gamma = methods.expert_sliders(ask)
+        return {"Borrowing from related topics (α)": f"{alpha:g}", "Agreement between sources (γ)": f"{gamma:g}"}
     return {
         "Weight on shared circles (α)": f"{workspace.alpha(ask):g}",
         "Base rate": f"{ask.base_rate:.1%}" if ask.base_rate else "",

@@ -17,7 +17,6 @@ class Channel(StrEnum):
     PHONE = contact.PHONE
 
 
-_CLOSED_IN = {Channel.EMAIL: "do_not_contact", Channel.PHONE: "do_not_phone"}
 _HEADER_WORDS = {
     Channel.EMAIL: r"\b(e ?mail|courriel|correo)",
     Channel.PHONE: r"phone|\b(tel|telefon\w*|mobile?|cell|handy)\b",
@@ -27,7 +26,7 @@ _SHAPES = {Channel.EMAIL: r"\w@\w", Channel.PHONE: r"(?:\d\D{0,3}){7}"}
 
 def closed(pool: Pool, channel: Channel) -> np.ndarray:
     """For each person, whether they must not be contacted this way."""
-    return (pool.people[_CLOSED_IN[channel]] == "yes").to_numpy()
+    return (pool.people[contact.BARRED_IN[channel]] == "yes").to_numpy()
 
 
 def without_closed(pool: Pool) -> Pool:
@@ -49,7 +48,7 @@ def without_closed(pool: Pool) -> Pool:
 def open_to(pool: Pool, channel: Channel) -> Pool:
     """The people who may be contacted this way, `without_closed` addresses."""
     pool = without_closed(pool)
-    return pool.labelled(do_not_contact=pool.people[_CLOSED_IN[channel]]).contactable()
+    return pool.labelled(do_not_contact=pool.people[contact.BARRED_IN[channel]]).contactable()
 
 
 def _gives_address(cells: pd.Series, addresses: pd.Series, channel: Channel) -> pd.Series:

@@ -47,11 +47,9 @@ class Condition:
     @property
     def is_complete(self) -> bool:
         """One that the user is still putting together rules nobody out."""
-        return (
-            bool(self.low or self.high)
-            if self.test == Test.IS_BETWEEN
-            else bool(self.values or self.test == Test.IS_FILLED)
-        )
+        if self.test == Test.IS_BETWEEN:
+            return bool(self.low or self.high)
+        return self.test == Test.IS_FILLED or bool(self.values)
 
     def holds(self, values: Values) -> np.ndarray:
         match self.test:
@@ -69,11 +67,15 @@ class Condition:
     def _in_range(self, values: Values) -> np.ndarray:
         """Both ends count. A blank cell is in no range."""
         ends = pd.Series([self.low or self.high, self.high or self.low], dtype="str")
-        if read_numbers(ends).notna().all():
-            cells, (low, high) = values.numbers, read_numbers(ends)
-        else:
-            cells, (low, high) = values.dates.days, read_dates(ends).days
-        return (((cells >= low) | (not self.low)) & ((cells <= high) | (not self.high))).to_numpy()
+        is_numeric = read_numbers(ends).notna().all()
+        cells = values.numbers if is_numeric else values.dates.days
+        low, high = read_numbers(ends) if is_numeric else read_dates(ends).days
+        is_inside = cells.notna()
+        if self.low:
+            is_inside &= cells >= low
+        if self.high:
+            is_inside &= cells <= high
+        return is_inside.to_numpy()
 
 
 def tests_for(values: Values) -> list[Test]:

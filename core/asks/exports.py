@@ -1,12 +1,14 @@
 """The tables that leave the program, the same from a page as from a command."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from enum import StrEnum
 
 import pandas as pd
 
-from core.asks import accuracy
+from core.asks import accuracy, sharing
 from core.asks.ask import Ask, Job
+from core.asks.briefs import Brief
 from core.asks.outreach import EXPORTED, standings
 from core.asks.shortlist import ShortList
 from core.asks.workspace import Workspace
@@ -46,6 +48,22 @@ def settings(workspace: Workspace, short: ShortList, one_of_many: bool = False) 
     """What made a short list, for a workbook's second sheet. For many topics' lists, only what they have in common."""
     table = accuracy.settings(workspace, short).cells
     return table[~table["Setting"].isin(["Topic", "Short list"])] if one_of_many else table
+
+
+def for_briefs(workspace: Workspace, ask: Ask, briefs: Sequence[Brief]) -> tuple[pd.DataFrame, sharing.Coverage]:
+    """Each brief's short list, ranked with the ask's count and filter and without its decisions, in one table."""
+    coverage = sharing.Coverage()
+    shorts = coverage.noting(sharing.shortlists(workspace, _unsaved(ask), briefs))
+    return pd.concat([ranked(workspace, short) for short in shorts], ignore_index=True), coverage
+
+
+def settings_for_briefs(workspace: Workspace, ask: Ask, briefs: Sequence[Brief]) -> pd.DataFrame:
+    first = next(workspace.shortlists(_unsaved(ask), briefs[:1]))
+    return settings(workspace, first, one_of_many=True)
+
+
+def _unsaved(ask: Ask) -> Ask:
+    return replace(ask, id="", name="")
 
 
 def statuses(workspace: Workspace, asks: Iterable[Ask]) -> pd.DataFrame:

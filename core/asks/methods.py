@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from core import experts
 from core.asks.ask import Ask, Job, Method
-from core.experts.settings import Weighting
+from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA, Weighting
 from core.signals import SOURCES
 from core.volunteers import FACTORS
 from core.volunteers.paper.settings import LEARNERS
@@ -63,6 +63,13 @@ def expert_settings(ask: Ask) -> experts.Settings:
     chosen = choice(ask)
     settings = replace(_EXPERT_MODELS[chosen.learner], alpha=ask.alpha, gamma=ask.agreement, beta=ask.sparsity)
     return replace(settings, weighting=ask.weighting) if "weighting" in chosen.takes else settings
+
+
+def expert_sliders(ask: Ask) -> tuple[float, float]:
+    """α and γ, as our own method for experts has them."""
+    alpha = DEFAULT_ALPHA if ask.alpha is None else ask.alpha
+    gamma = DEFAULT_GAMMA if ask.agreement is None else ask.agreement
+    return alpha, gamma
 
 
 def part_title(part: str) -> str:

@@ -9,7 +9,7 @@ from core.asks.ask import Ask
 from core.asks.briefs import Brief
 from core.asks.shortlist import ShortList
 from core.asks.workspace import Workspace
-from core.wording import shortened
+from core.wording import shortened, some_of
 
 _WEAK = 0.5  # of the usual brief's best score
 _NAMED = 10
@@ -53,5 +53,4 @@ class Coverage:
 
 
 def _some(topics: list[str]) -> str:
-    more = f" and {len(topics) - _NAMED:,} more" if len(topics) > _NAMED else ""
-    return ", ".join(f"“{shortened(topic)}”" for topic in topics[:_NAMED]) + more
+    return some_of((f"“{shortened(topic)}”" for topic in topics[:_NAMED]), len(topics))

@@ -38,6 +38,11 @@ class Places(NamedTuple):
         groups = pins.keys() - drawn, drawn, decisions.passed_over(ask), decisions.answered(ask)
         return cls(*(ids.isin(group) for group in groups))
 
+    @property
+    def held(self) -> np.ndarray:
+        """Who has a place that does not depend on their rank."""
+        return self.pinned | self.drawn
+
 
 class Setting(NamedTuple):
     """All but the ranking that shapes a short list. `usual_score` is the method's own threshold, if it has one, and
@@ -94,6 +99,11 @@ class ShortList:
     def passes(self) -> np.ndarray:
         return self.eligibility.passes
 
+    @property
+    def has_matches(self) -> bool:
+        """Whether anyone who may be contacted shows a sign of the cause or topic."""
+        return bool((self.ranking.matching & self.ranking.listed).any())
+
     @cached_property
     def chosen(self) -> pd.DataFrame:
         """The rows of the short list itself."""
@@ -119,18 +129,14 @@ class ShortList:
         """The score at which the short list ends."""
         if self.lowest_score is not None:
             return self.lowest_score
-        by_rank = ~(self.places.pinned | self.places.drawn)[self.chosen["row"]]
+        by_rank = ~self.places.held[self.chosen["row"]]
         return float(self.chosen["score"].to_numpy()[by_rank].min(initial=1.0))
 
     @property
     def notes(self) -> list[str]:
         """What the user should know about the ranking, in plain sentences."""
         notes = [*self.ranking.notes, *self.eligibility.notes]
-        if (
-            self.ask.job == Job.VOLUNTEERS
-            and self.ask.topic
-            and not (self.ranking.matching & self.ranking.listed).any()
-        ):
+        if self.ask.job == Job.VOLUNTEERS and self.ask.topic and not self.has_matches:
             notes.append(NOBODY)
         if self.ranking.everyone_known and len(self.rows):
             notes.append(_ALL_KNOWN)

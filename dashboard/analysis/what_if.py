@@ -14,6 +14,7 @@ from core.asks import Ask, Job, ShortList, Workspace, methods
 from core.asks.ask import LONGEST_NAME
 from dashboard.analysis import method
 from dashboard.figures import charts, pictures
+from dashboard.figures.colours import TEAL
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.text import plain
@@ -95,7 +96,7 @@ def _stays(workspace: Workspace, short: ShortList, swept: Sweep) -> None:
         f"setting tried, and {(verdicts == sweep.ONLY_HERE).sum():,} only at this one. The least sure come first."
     )
     columns = {"Rank": short.chosen["rank"], "Name": workspace.names(verdicts.index), "On the list": verdicts}
-    bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent", color=charts.TEAL)
+    bar = st.column_config.ProgressColumn(min_value=0, max_value=1, format="percent", color=TEAL)
     table = pd.DataFrame({**columns, "Other settings": swept.stays["share"].round(2)})
     _table(table.sort_values(["Other settings", "Rank"]), "Who stays on the list", {"Other settings": bar})
 

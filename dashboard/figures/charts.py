@@ -1,4 +1,4 @@
-"""Figures: each takes data and returns a Plotly figure. A factor or source has one colour everywhere."""
+"""Figures: each takes data and returns a Plotly figure."""
 
 import html
 from collections.abc import Callable
@@ -9,15 +9,11 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.signals import SOURCES
+from core.wording import shortened
+from dashboard.figures.colours import GREY, RED, SKY, TEAL
 from dashboard.figures.svg import Picture
 from dashboard.frame.state import act
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers, on light and on dark.
-ORANGE, BLUE, GREEN, PINK, SKY, RED, GREY = "#E69F00", "#2C86C7", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A8F98"
-TEAL = "#1B949C"
-COLOURS = {"demographics": ORANGE, "personal": BLUE, "activators": GREEN, "social_pressure": PINK}
-COLOURS |= {f"from_{name}": source.colour for name, source in SOURCES.items()}
 _LEGEND = {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom", "traceorder": "normal"}
 
 
@@ -53,8 +49,7 @@ def figure(traces: list[dict[str, Any]], height: int, **layout: Any) -> go.Figur
 
 def label(text: object, length: int = 30) -> str:
     """People's text for an axis or legend, where Plotly would read HTML."""
-    text = " ".join(str(text).split())
-    return html.escape(text if len(text) <= length else text[: length - 1] + "…", quote=False)
+    return html.escape(shortened(str(text), length), quote=False)
 
 
 def named_rows(names: list[str], length: int = 30) -> dict[str, Any]:
@@ -66,8 +61,13 @@ def named_rows(names: list[str], length: int = 30) -> dict[str, Any]:
 def ratios(values: np.ndarray, names: list[str], axis: str) -> go.Figure:
     """A bar a name, growing either way from 1."""
     bar = {
-        **{"type": "bar", "orientation": "h", "x": np.log2(values), "hoverinfo": "skip", "textposition": "outside"},
-        **{"text": [f"{value:.1f}×" for value in values], "cliponaxis": False},
+        "type": "bar",
+        "orientation": "h",
+        "x": np.log2(values),
+        "text": [f"{value:.1f}×" for value in values],
+        "textposition": "outside",
+        "cliponaxis": False,
+        "hoverinfo": "skip",
         "marker": {"color": np.where(values > 1, TEAL, GREY)},
     }
     span = np.log2([min(values.min(), 0.8), max(values.max(), 1.25)]) * 1.35
@@ -77,11 +77,10 @@ def ratios(values: np.ndarray, names: list[str], axis: str) -> go.Figure:
 
 def curves(table: pd.DataFrame, at: float, axis: str) -> go.Figure:
     """Shares from 0 to 1 along a slider, with its present place marked."""
+    pens = {"color": SKY, "dash": "dot"}, {"color": RED, "dash": "dash"}, {"color": GREY}
     lines = [
-        {"type": "scatter", "mode": "lines", "x": table.index, "y": table[name], "name": name, "line": line}
-        for name, line in zip(
-            table, ({"color": SKY, "dash": "dot"}, {"color": RED, "dash": "dash"}, {"color": GREY}), strict=True
-        )
+        {"type": "scatter", "mode": "lines", "x": table.index, "y": table[name], "name": name, "line": pen}
+        for name, pen in zip(table, pens, strict=True)
     ]
     now = {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "line": {"color": TEAL, "width": 2}}
     yaxis = {"range": [0, 1.02], "tickformat": ".0%"}

@@ -7,7 +7,8 @@ import plotly.graph_objects as go
 
 from core.pool.history import MISSED, NO_YES
 from core.volunteers.history.record import factor_of
-from dashboard.figures.charts import BLUE, COLOURS, GREY, ORANGE, RED, SKY, figure, label, named_rows
+from dashboard.figures.charts import figure, label, named_rows
+from dashboard.figures.colours import BLUE, COLOURS, GREY, ORANGE, RED, SKY
 
 _MOST_KINDS, _MOST_MARKS = 8, 1500
 _TURNOVER = {"stayed": BLUE, "came back": SKY, "started": ORANGE, "lapsed": GREY}

@@ -5,11 +5,12 @@ from itertools import cycle
 
 from core.evaluation.answer import CHANCE, EXACT
 from core.evaluation.findings import Finding
+from dashboard.figures.colours import BLUE, GREY, OLIVE, ORANGE, PINK, PURPLE, RED, TEAL
 from dashboard.figures.svg import DASHES, Picture
 
 # Dashes as well as colours, for colour-blind readers and for printing in grey.
-_COLOURS = ("#1B949C", "#E69F00", "#CC79A7", "#2C86C7", "#D55E00", "#999933", "#7B68C8")
-_REFERENCE = ("#8A8F98", "dot")
+_COLOURS = (TEAL, ORANGE, PINK, BLUE, RED, OLIVE, PURPLE)
+_REFERENCE = (GREY, "dot")
 _MARKED = 12  # a line with no more points than this shows them
 
 

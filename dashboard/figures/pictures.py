@@ -8,8 +8,9 @@ import pandas as pd
 
 from core.analysis.circles import UNTIED, Circles
 from core.analysis.scores import OTHERS, SHORT_LIST
-from core.analysis.sweep import SIZE, Sweep
-from dashboard.figures.charts import COLOURS, GREY, ORANGE, TEAL, label, named_rows
+from core.analysis.sweep import MEASURES, SIZE, Sweep
+from dashboard.figures.charts import label, named_rows
+from dashboard.figures.colours import COLOURS, GREY, ORANGE, TEAL
 from dashboard.figures.svg import Picture, Spec
 
 SPREADS_KEY = "A mark is the group's average. Its line covers the middle four fifths of the group."
@@ -86,10 +87,8 @@ def circles(drawn: Circles, names: Sequence[str] | None = None) -> Picture:
     )
     for title, which, colour, symbol in kinds:
         some = people[which]
-        marks = _marks(some["x"], some["y"], colour, symbol, 13) | {
-            "name": title,
-            "unselected": {"marker": {"opacity": 1}},
-        }
+        marks = _marks(some["x"], some["y"], colour, symbol, 13)
+        marks |= {"name": title, "unselected": {"marker": {"opacity": 1}}}
         if names is not None:
             marks |= {"customdata": [[place] for place in some["place"]], "hoverinfo": "text"}
             marks["hovertext"] = [label(names[place], 60) for place in some["place"]]
@@ -119,9 +118,8 @@ def settings_map(swept: Sweep, measure: str, alpha_title: str, gamma_title: str)
     """A cell for each α and γ, with a frame where the ask is. A cell carries its α and γ for a click."""
     table, cells = swept.cells[measure].unstack(), swept.cells.reset_index()
     alphas, gammas = table.index.to_numpy(), table.columns.to_numpy()
-    written = table.map((lambda value: f"{value:,.0f}") if measure == SIZE else "{:.0%}".format).where(
-        table.notna(), ""
-    )
+    style = "{:,.0f}" if measure == SIZE else "{:.0%}"
+    written = table.map(style.format).where(table.notna(), "")
     shades = np.log1p(table) if measure == SIZE else table
     heat = {"type": "heatmap", "z": shades.to_numpy(), "text": written.to_numpy(), "texttemplate": "%{text}"}
     heat |= {
@@ -152,7 +150,7 @@ def settings_map(swept: Sweep, measure: str, alpha_title: str, gamma_title: str)
 
 
 def _cell_in_words(cell: dict[str, float]) -> str:
-    shares = [f"{name} {value:.0%}" for name, value in list(cell.items())[3:] if pd.notna(value)]
+    shares = [f"{name} {cell[name]:.0%}" for name in MEASURES if pd.notna(cell[name])]
     return "<br>".join([f"α {cell['alpha']:g}, γ {cell['gamma']:g}", f"{cell[SIZE]:,.0f} on the short list", *shares])
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from core.evaluation.answer import Answer
 from core.evaluation.findings import Finding, folded
+from core.wording import day_in_words
 from dashboard.figures import lines
 from dashboard.figures.svg import Picture, svg
 
@@ -67,7 +68,7 @@ def document(
 ) -> bytes:
     """The verdict comes first, then the chapters under their headings, the limits, and any studies."""
     sentence = f"<p>{escape(answer.sentence(top))}</p>" if answer.measurable else ""
-    today = f"{date.today():%d %B %Y}".lstrip("0")
+    today = day_in_words(date.today())
     doubted = " doubt" if answer.doubt() else ""
     parts = [
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>',

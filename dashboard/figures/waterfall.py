@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from dashboard.figures.charts import COLOURS, GREY
+from dashboard.figures.colours import COLOURS, GREY
 
 
 class _Bar(NamedTuple):

@@ -1,6 +1,6 @@
 """The heading of a page, and widgets whose values are saved as they change."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.asks import Ask, Job, Workspace
 from core.projects import Project
-from core.wording import counted
+from core.wording import counted, some_of
 from dashboard.frame import state
 from dashboard.frame.text import plain
 
@@ -84,9 +84,16 @@ def type_over(project: Project, ask: Ask, text: str) -> None:
         state.tell(f"You are now on the ask “{opened.name}”. “{ask.name}” is kept as it was, under Ask.")
 
 
+def lazy_tabs(views: Mapping[str, Callable[[], None]], key: str) -> None:
+    """Tabs by title, of which only the open one is worked out."""
+    for tab, draw in zip(st.tabs(list(views), key=key, on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                draw()
+
+
 def some_names(workspace: Workspace, ids: pd.Index, most: int) -> str:
-    more = f" and {len(ids) - most:,} more" if len(ids) > most else ""
-    return ", ".join(workspace.names(ids[:most])) + more
+    return some_of(workspace.names(ids[:most]), len(ids))
 
 
 def people(count: int) -> str:

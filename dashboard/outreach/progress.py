@@ -19,11 +19,27 @@ def line(workspace: Workspace, ask: Ask) -> str:
 
 
 def show(workspace: Workspace, ask: Ask) -> None:
-    """The line, with a button that shortlists those to try who have no status yet."""
+    """A long list that has changed is not ranked again until the user asks who is next."""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if workspace.is_quick_to_rank:
+            st.markdown(line(workspace, ask), width="content")
+            _shortlist_button(workspace, ask)
+        else:
+            st.markdown(f"**{outreach.Tally.of(ask, workspace.decisions)}.**", width="content")
+            _rank_button(workspace, ask)
+
+
+def _shortlist_button(workspace: Workspace, ask: Ask) -> None:
+    """For those to try next who have no status yet."""
     ranks = outreach.next_to_try(workspace, ask)
     ranks = ranks[~ranks.index.isin(workspace.decisions.statuses(ask))]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(line(workspace, ask), width="content")
-        if len(ranks):
-            shortlist = act(decisions.record, state.project(), ask, ranks, Status.SHORTLISTED)
-            st.button("Shortlist them", f"next-{list(ranks.index)}", icon=":material/push_pin:", on_click=shortlist)
+    if len(ranks):
+        shortlist = act(decisions.record, state.project(), ask, ranks, Status.SHORTLISTED)
+        st.button("Shortlist them", f"next-{list(ranks.index)}", icon=":material/push_pin:", on_click=shortlist)
+
+
+def _rank_button(workspace: Workspace, ask: Ask) -> None:
+    if not ask.closed and st.button("Show whom to try next", type="tertiary", icon=":material/leaderboard:"):
+        with st.spinner("Ranking…", show_time=True):
+            workspace.signals()
+        st.rerun()

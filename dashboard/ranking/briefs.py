@@ -1,12 +1,10 @@
 """Many briefs in one go: a file in, and a short list for each out."""
 
-from dataclasses import replace
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from core.asks import Ask, Workspace, exports, sharing
+from core.asks import Ask, Workspace, exports
 from core.asks.briefs import Brief, read_briefs
 from core.projects import Project
 from core.ranking.export import to_csv, to_xlsx
@@ -32,14 +30,12 @@ def menu() -> File | None:
 
 
 def show(workspace: Workspace, ask: Ask, file: File) -> None:
-    """Each brief is ranked with the open ask's count and filter, and without its decisions."""
     project = state.project()
     row = st.container(horizontal=True, vertical_alignment="bottom")
     row.button("Back to one topic", icon=":material/arrow_back:", on_click=_put_away)
     briefs = tuple(read_briefs(file))
-    table, coverage = workspace.quick(
-        "briefs", (ask, briefs, workspace.decisions, workspace.labels_key), lambda _: _table(workspace, ask, briefs)
-    )
+    key = ask, briefs, workspace.decisions, workspace.labels_key
+    table, coverage = workspace.quick("briefs", key, lambda _: exports.for_briefs(workspace, ask, briefs))
     with row:
         choose = partial(st.selectbox, options=briefs, index=None, format_func=lambda brief: shortened(brief.topic))
         label = "Work on one, to decide and write to people"
@@ -69,20 +65,13 @@ def show(workspace: Workspace, ask: Ask, file: File) -> None:
     )
 
 
-def _table(workspace: Workspace, ask: Ask, briefs: tuple[Brief, ...]) -> tuple[pd.DataFrame, sharing.Coverage]:
-    coverage = sharing.Coverage()
-    shorts = coverage.noting(sharing.shortlists(workspace, replace(ask, id="", name=""), briefs))
-    return pd.concat([exports.ranked(workspace, short) for short in shorts], ignore_index=True), coverage
-
-
 def _file(project: Project, ask: Ask, briefs: tuple[Brief, ...], ending: str) -> bytes:
     ask = project.asks.current(ask)
     workspace = project.workspace(ask.channel)
-    table, _ = _table(workspace, ask, briefs)
+    table, _ = exports.for_briefs(workspace, ask, briefs)
     if ending == "csv":
         return to_csv(table)
-    first = next(workspace.shortlists(replace(ask, id="", name=""), briefs[:1]))
-    return to_xlsx(table, settings=exports.settings(workspace, first, one_of_many=True))
+    return to_xlsx(table, settings=exports.settings_for_briefs(workspace, ask, briefs))
 
 
 def _open(project: Project, ask: Ask, brief: Brief) -> None:

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.asks import ShortList, Workspace
+from core.asks.explaining import explaining_once
 from core.asks.methods import part_title
 from core.pool import NETWORKS
 from core.ranking import Ranking
@@ -13,9 +14,9 @@ from core.ranking.quotations import quotations
 from core.ranking.reasons import why, wording
 from core.signals import SOURCES
 from core.signals.fields import WORKS
-from core.wording import network_name
+from core.wording import day_in_words, network_name
 from dashboard.figures.waterfall import waterfall
-from dashboard.frame.widgets import fact
+from dashboard.frame.widgets import fact, lazy_tabs
 from dashboard.outreach import decisions
 from dashboard.outreach.person import history, their_rights
 
@@ -24,39 +25,35 @@ _LONGEST_BIO = 400
 _LEAST_SHOWN = 0.0005  # anything smaller would read as 0.000
 
 
-def show(
-    workspace: Workspace,
-    short: ShortList,
-    ranking: Ranking,
-    person: str,
-    about: Callable[[int], None],
-) -> None:
+def show(workspace: Workspace, short: ShortList, person: str, about: Callable[[int], None]) -> None:
+    """`about` adds the page's own facts on a row."""
+    ranking = explaining_once(workspace, short)
     titles = {part: part_title(part) for part in ranking.parts if part != "baseline"}
     listed = short.line(person)
-    row, is_scored = int(listed["row"].iloc[0]), listed["score"].notna().all()
+    is_scored = listed["score"].notna().all()
+
+    def reasons() -> None:
+        if is_scored:
+            _reasons(workspace, ranking, listed, titles, about)
+        else:
+            fact("Not known, and not held against them", "Anything yet")
+
+    def details() -> None:
+        if is_scored:
+            _features(ranking.explain(listed["row"].to_numpy()), ranking.parts.loc[person], titles)
+        if len(own := workspace.pool.own.loc[person].dropna()):
+            st.caption("On your list")
+            st.dataframe({"Column": own.index, "Value": own.to_numpy()}, hide_index=True, alt="Their row of your list")
+
+    def decide() -> None:
+        decisions.controls(short.ask, listed["rank"])
+        decisions.undo_button(short.ask)
+        history(person)
+        their_rights(person)
+
     _head(workspace, short, listed)
     decisions.thumbs(short.ask, listed["rank"])
-    reasons, details, decide = st.tabs(["Why", "Details", "Decide"], key="card-tab", on_change="rerun")
-    if reasons.open:
-        with reasons:
-            if is_scored:
-                _reasons(workspace, ranking, listed, titles, about)
-            else:
-                fact("Not known, and not held against them", "Anything yet")
-    if details.open:
-        with details:
-            if is_scored:
-                _features(ranking.explain(listed["row"].to_numpy()), ranking.parts.iloc[row], titles)
-            if len(own := workspace.pool.own.loc[person].dropna()):
-                st.caption("On your list")
-                cells = {"Column": own.index, "Value": own.to_numpy()}
-                st.dataframe(cells, hide_index=True, alt="Their row of your list")
-    if decide.open:
-        with decide:
-            decisions.controls(short.ask, listed["rank"])
-            decisions.undo_button(short.ask)
-            history(person)
-            their_rights(person)
+    lazy_tabs({"Why": reasons, "Details": details, "Decide": decide}, "card-tab")
 
 
 def _head(workspace: Workspace, short: ShortList, listed: pd.DataFrame) -> None:
@@ -99,7 +96,7 @@ def _reasons(
         st.html(bars)
     about(row)
     for post in quotations(pool, signals, named, row).itertuples():
-        date = f"{post.created_at.day} {post.created_at:%B %Y}" if pd.notna(post.created_at) else "Undated"
+        date = day_in_words(post.created_at) if pd.notna(post.created_at) else "Undated"
         site = f" on {network_name(post.network)}" if post.network in NETWORKS else ""
         fact(WORKS.get(post.kind, date + site), f"“{post.text}”")
     lacking = [name for name, source in signals.sources.items() if SOURCES[name].expected and not source.present[row]]

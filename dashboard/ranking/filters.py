@@ -13,6 +13,7 @@ from core.asks.channels import Channel
 from core.asks.eligibility import Facts
 from core.asks.panels import TEAM
 from core.places import Near, Unit
+from core.wording import shortened
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.text import plain
@@ -47,7 +48,7 @@ def chips(workspace: Workspace, short: ShortList) -> None:
     listed = short.ranking.listed
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="chips"):
         for text, change in undoing.items():
-            label = plain(text if len(text) <= _LONGEST_CHIP else f"{text[:_LONGEST_CHIP]}…")
+            label = plain(shortened(text, _LONGEST_CHIP))
             remove = act(state.project().asks.change, ask, **change)
             st.button(label, f"chip-{text}", on_click=remove, icon=":material/close:", icon_position="right")
         st.caption(f"{(short.passes & listed).sum():,} of {people(listed.sum())} pass", width="content")
@@ -59,9 +60,8 @@ def chips(workspace: Workspace, short: ShortList) -> None:
                 _names_table({"Name": workspace.names(unplaced), "Town on your list": towns}, "Who cannot be placed")
         if short.gave_way:
             with st.popover(f"{len(short.gave_way):,} gave way", type="tertiary"):
-                losers, winners = (
-                    workspace.names(ids[list(rows)]) for rows in (short.gave_way, short.gave_way.values())
-                )
+                losers = workspace.names(ids[list(short.gave_way)])
+                winners = workspace.names(ids[list(short.gave_way.values())])
                 _names_table({"Name": losers.to_numpy(), "Gave way to": winners.to_numpy()}, "Who gave way to whom")
 
 

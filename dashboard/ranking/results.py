@@ -1,26 +1,19 @@
 """What both ranking pages show: notes on the ranking, the ranked table, the bars and the card."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from core.analysis.circles import circles
 from core.asks import ShortList, Workspace, accuracy, switches
-from core.asks.explaining import explaining_once
-from core.asks.lookup import look_up
-from core.ranking import Ranking
-from core.ranking.export import reasons_for
 from dashboard.analysis import what_if, whole
 from dashboard.frame.text import plain
-from dashboard.frame.widgets import people, some_names
+from dashboard.frame.widgets import lazy_tabs, people, some_names
 from dashboard.outreach import decisions, progress
-from dashboard.ranking import card, export, filters, moves, table
+from dashboard.ranking import browsing, card, filters, moves, table
 
-_PAGE = 50
 _WIDE_TABS = ("What counts", "What if", "Scenarios")  # these take the card's place too
-_NAMED_UNRANKED, _NAMED_TICKED = 4, 12
+_NAMED_TICKED = 12
 
 
 def notes(workspace: Workspace, short: ShortList, *more: str) -> None:
@@ -44,12 +37,11 @@ def show(
     about: Callable[[int], None],
 ) -> None:
     """`tabs` are the page's own, and `about` adds to the card of a row."""
-    ranking = explaining_once(workspace, short)
     moved = moves.follow(short)
     filters.chips(workspace, short)
     views = {
-        "Short list": lambda: _browse(workspace, short, ranking, short.chosen, moved.joined),
-        "Everyone": lambda: _browse(workspace, short, ranking, _everyone(short), moved.joined),
+        "Short list": lambda: browsing.short_list(workspace, short, moved.joined),
+        "Everyone": lambda: browsing.everyone(workspace, short, moved.joined),
         "What counts": lambda: whole.what_counts(workspace, short),
         "Circles": lambda: whole.draw_circles(workspace, short),
         "What if": lambda: what_if.what_if(workspace, short),
@@ -59,10 +51,7 @@ def show(
     is_wide = st.session_state.get("results-tab") in _WIDE_TABS
     left, *right = st.container(key="results").columns(1 if is_wide else [3, 2], gap="medium")
     with left:
-        for tab, draw in zip(st.tabs(list(views), key="results-tab", on_change="rerun"), views.values(), strict=True):
-            if tab.open:
-                with tab:
-                    draw()
+        lazy_tabs(views, "results-tab")
         if is_wide:
             return
         moves.show(workspace, moved)
@@ -70,7 +59,7 @@ def show(
         picked = [person for person in table.picks(short.ask).people if _has_card(workspace, short, person)]
         picked = picked or list(short.chosen.index[:1])
         if len(picked) == 1:
-            card.show(workspace, short, ranking, picked[0], about)
+            card.show(workspace, short, picked[0], about)
         elif picked:
             _several(workspace, short, picked)
         else:
@@ -92,73 +81,3 @@ def _several(workspace: Workspace, short: ShortList, picked: list[str]) -> None:
     decisions.thumbs(short.ask, ranks)
     decisions.controls(short.ask, ranks)
     decisions.undo_button(short.ask)
-
-
-def _everyone(short: ShortList) -> pd.DataFrame:
-    is_filtered = not short.passes.all()
-    return short.passing if is_filtered and st.toggle("Only those who pass the filter") else short.rows
-
-
-def _browse(workspace: Workspace, short: ShortList, ranking: Ranking, rows: pd.DataFrame, joined: pd.Index) -> None:
-    aside = st.container()
-    with aside.container(horizontal=True):
-        hint, icon = "Search everyone", ":material/search:"
-        query = st.text_input("Search", placeholder=hint, label_visibility="collapsed", icon=icon, key="search").strip()
-        decisions.rerank_button()
-        export.menu(short)
-    if query:
-        hits = look_up(workspace, query) & ranking.listed
-        rows = short.rows[hits[short.rows["row"]]]
-        if len(unranked := ranking.parts.index[hits].difference(rows.index)):
-            who = plain(some_names(workspace, unranked, _NAMED_UNRANKED))
-            aside.caption(f"Not ranked, since their answer is already known: {who}. Filter can let them in.")
-    if rows.empty:
-        st.info("No candidate matches that search." if query else "Nobody is on the short list with these choices.")
-        return
-    place = st.container()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        has_gaps = not query and rows["rank"].fillna(0).max() > len(rows)
-        gaps = " Ranks skip those passed over." if has_gaps else ""
-        st.caption(f"{people(len(rows))}. Click a row, or tick several.{gaps}", width="stretch")
-        pages = -(-len(rows) // _PAGE)
-        page = st.pagination(pages, max_visible_pages=5, key=f"page-of-{pages}") if pages > 1 else 1
-        decisions.random_control(short)
-    rows = rows.iloc[(page - 1) * _PAGE : page * _PAGE]
-    why = reasons_for(ranking, rows, workspace.pool)
-    names = _marked_names(workspace, short, rows, joined)
-    columns = {"Rank": rows["rank"], "Name": names, "Score": rows["score"], **_own_columns(workspace, short, rows)}
-    with place:
-        table.show(pd.DataFrame({**columns, "Why": why}), short.ask)
-
-
-def _own_columns(workspace: Workspace, short: ShortList, rows: pd.DataFrame) -> dict[str, Any]:
-    """The distance, if there is one, and the columns that the user chose to see."""
-    ask, own = short.ask, workspace.facts(short.ask).columns
-    columns: dict[str, Any] = {}
-    if ask.near and short.eligibility.distance is not None:
-        columns[str(ask.near.unit)] = short.eligibility.distance[rows["row"]].round(1)
-    for column in ask.shown_columns:
-        if column in own:
-            is_taken = column in ("Rank", "Name", "Score", "Why", *columns)
-            columns[f"{column} (yours)" if is_taken else column] = own.loc[rows.index, column]
-    return columns
-
-
-def _marked_names(workspace: Workspace, short: ShortList, rows: pd.DataFrame, joined: pd.Index) -> list[str]:
-    """Each name, with the one thing that matters most about the person's place."""
-    statuses, organisation = workspace.decisions.statuses(short.ask), workspace.signals().organisation
-    names = []
-    for (person, name), row in zip(workspace.names(rows.index).items(), rows["row"], strict=True):
-        marks = (
-            short.mark(row, statuses.get(person)),
-            "organisation" if organisation[row] else "",
-            "moved in" if person in joined else "",
-        )
-        mark = next(filter(None, marks), None)
-        names.append(f"{name} ({_unbroken(mark)})" if mark else name)
-    return names
-
-
-def _unbroken(words: str) -> str:
-    """A cell wraps at any plain space, so only one after a comma is left."""
-    return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in words.split(", "))

@@ -12,7 +12,7 @@ import pandas as pd
 import streamlit as st
 
 from core.asks import Ask
-from dashboard.figures import charts
+from dashboard.figures.colours import TEAL
 from dashboard.outreach import decisions
 
 _KEY = "ranked"
@@ -63,7 +63,7 @@ def show(rows: pd.DataFrame, ask: Ask) -> None:
     cells = [(int(row), held.column) for row in np.flatnonzero(ids == held.clicked)]
     if _selection() != (ticks, cells):  # setting it needlessly would interrupt the arrow keys
         st.session_state[_KEY] = {"selection": {"rows": ticks, "cells": cells}}
-    score = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=76, color=charts.TEAL)
+    score = st.column_config.ProgressColumn(min_value=0, max_value=1, format="%.2f", width=76, color=TEAL)
     st.dataframe(
         rows.assign(Why=rows["Why"].map(_shortened)),
         height=min(len(rows), _ROWS) * _ROW_HEIGHT + _HEADER_HEIGHT,

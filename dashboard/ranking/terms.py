@@ -8,6 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.asks import Ask
 from core.signals.search import Match
+from core.wording import some_of
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.text import plain
@@ -53,9 +54,8 @@ def show(ask: Ask, match: Match, menu: DeltaGenerator, skills: bool = False) -> 
 
     with st.container(gap=None):
         if offered:
-            more = f" and {len(offered) - _TERMS_SHOWN} more" if len(offered) > _TERMS_SHOWN else ""
-            terms = plain(", ".join(map(with_count, offered[:_TERMS_SHOWN])))
-            st.caption(f"**{'Skills found' if skills else 'Also looking for'}:** {terms}{more}")
+            terms = plain(some_of(map(with_count, offered[:_TERMS_SHOWN]), len(offered)))
+            st.caption(f"**{'Skills found' if skills else 'Also looking for'}:** {terms}")
         if match.suggestions:
             row = st.container(horizontal=True, vertical_alignment="center", gap="small")
             row.caption("**Next best, to add:**", width="content")

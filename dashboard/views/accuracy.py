@@ -11,7 +11,7 @@ from dashboard.figures import charts, lines
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.text import plain
-from dashboard.frame.widgets import ask_field, bound, heading
+from dashboard.frame.widgets import ask_field, bound, heading, lazy_tabs
 
 PAPERS = {Job.VOLUNTEERS: "Song and others (2016)", Job.EXPERTS: "Xu, Zhou and Lawless (2017)"}
 READING_WIDTH = 760
@@ -127,10 +127,7 @@ def page() -> None:
     if ask.job == Job.EXPERTS:
         views["Field by field"] = partial(fields_tab, workspace)
     views["Studies"] = partial(studies_tab, workspace, ask.job)
-    for tab, draw in zip(st.tabs(list(views), key="accuracy-tab", on_change="rerun"), views.values(), strict=True):
-        if tab.open:
-            with tab:
-                draw()
+    lazy_tabs(views, "accuracy-tab")
 
 
 if heading("Can I trust this on my list?"):

@@ -2,24 +2,21 @@
 
 from functools import partial
 
-import numpy as np
-import pandas as pd
 import streamlit as st
 
+from core.analysis import expertise
 from core.asks import Ask, Job, Method, ShortList, Workspace, methods
 from core.asks.ask import USUAL_COUNT
 from core.experts import Labels, Settings
 from core.experts.ranking import check_sources
 from core.experts.settings import DEFAULT_ALPHA, DEFAULT_GAMMA
-from core.ranking import Ranking, Rung
 from dashboard.analysis import method
 from dashboard.frame import state
 from dashboard.frame.text import plain
-from dashboard.frame.widgets import about_box, ask_field, bound, fact, heading, people, type_over
+from dashboard.frame.widgets import about_box, ask_field, bound, fact, heading, type_over
 from dashboard.ranking import briefs, filters, results, terms
 
 ALPHA, GAMMA = "Borrow from related topics (α)", "Make the sources agree (γ)"
-PEOPLE_SUMMED = 25
 
 
 def sliders(workspace: Workspace, ask: Ask) -> None:
@@ -48,40 +45,18 @@ def sliders(workspace: Workspace, ask: Ask) -> None:
             st.caption(f"“{GAMMA}” is off: your list has only one source.")
 
 
-def best_matches(short: ShortList) -> np.ndarray:
-    """The rows of the people, known experts too, whose other topics are counted."""
-    ranking = short.ranking
-    rows = np.flatnonzero(ranking.matching & ranking.listed & short.eligible)
-    return rows[np.argsort(-ranking.scores[rows], kind="stable")[:PEOPLE_SUMMED]]
-
-
-def related_topics(labels: Labels, topic: str, best: np.ndarray) -> None:
-    column = labels.column(topic)
-    table = pd.DataFrame({"Topic": labels.topics, "Among the best here": labels.among(best)})
-    table["Known experts"] = labels.sizes
-    table["Borrowed from"] = column is not None and labels.related(column) > 0
-    table = table[((table["Among the best here"] > 0) | table["Borrowed from"]) & (table.index != column)]
+def related_topics(labels: Labels, short: ShortList) -> None:
+    table = expertise.related_topics(labels, short)
     if table.empty:
         st.info("None of the best matches is marked as an expert on another topic.")
         return
-    table = table.sort_values(["Borrowed from", "Among the best here"], ascending=False)
     st.dataframe(table, hide_index=True, alt="Other topics that the best matches are known for")
     st.caption("Other topics that the best matches are known for. α borrows from the ticked ones.")
 
 
-def other_fields(labels: Labels, ask: Ask, row: int) -> None:
-    fields = [labels.topics[column] for column in np.flatnonzero(labels.among([row]))]
-    if others := [name for name in fields if not ask.is_about(name)]:
+def about_person(labels: Labels, ask: Ask, row: int) -> None:
+    if others := expertise.other_topics(labels, ask, row):
         fact("Also known for", ", ".join(others))
-
-
-def how_it_learned(ranking: Ranking, labels: Labels, topic: str) -> str:
-    column = labels.column(topic)
-    assert column is not None  # a ranking without labels has a note in place of this
-    counts = {"knowing it": labels.experts(column).sum(), "not knowing it": labels.non_experts(column).sum()}
-    marked = " and ".join(f"{people(count)} marked as {what}" for what, count in counts.items() if count)
-    meaning = "the chance of being one too" if ranking.rung == Rung.FULL else "a ranking, not a probability"
-    return f"Learned from the topic's name and from {marked}. The score is {meaning}."
 
 
 def page() -> None:
@@ -114,17 +89,14 @@ def page() -> None:
         return
     short = workspace.shortlist(ask)
     ranking = short.ranking
-    if short.chosen.empty and not (ranking.matching & ranking.listed).any() and not ask.parts_off:
+    if short.chosen.empty and not short.has_matches and not ask.parts_off:
         st.warning(plain(" ".join(ranking.notes)), icon=":material/search_off:")
         return
     with sliders_slot:
         sliders(workspace, ask)
-    results.notes(workspace, short, "" if ranking.notes else how_it_learned(ranking, labels, ask.topic))
-    best = best_matches(short)
-    tabs = {
-        "Related topics": partial(related_topics, labels, ask.topic, best),
-    }
-    results.show(workspace, short, tabs, partial(other_fields, labels, ask))
+    results.notes(workspace, short, expertise.how_it_learned(labels, short))
+    tabs = {"Related topics": partial(related_topics, labels, short)}
+    results.show(workspace, short, tabs, partial(about_person, labels, ask))
 
 
 if heading("Who knows about this?"):

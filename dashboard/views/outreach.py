@@ -1,27 +1,23 @@
 """Whom have I asked, and what came of it?"""
 
 from collections.abc import Callable
-from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from core.asks import Ask, Status, Workspace, exports, outreach
 from core.asks.decisions import STATUSES
-from core.asks.lookup import anyone_called
 from core.asks.message import profiles
 from core.asks.team import mail_merge
 from core.cache import digest
 from core.ranking.export import to_csv, to_xlsx
 from dashboard.frame import state
 from dashboard.frame.text import plain
-from dashboard.frame.widgets import people, setting, title
-from dashboard.outreach import decisions, message, person, progress, rates, team
+from dashboard.frame.widgets import setting, title
+from dashboard.outreach import decisions, lookup, message, progress, rates, team
 
 NOTE_ONLY = "note only"
 MOST_WAIT_DAYS = 3650
-LONGEST_MENU = 2_000
-LOOKUP_HINT = "Type a name or an email address"
 
 
 def people_table(workspace: Workspace, standings: pd.DataFrame) -> pd.DataFrame:
@@ -101,21 +97,8 @@ def show_downloads(workspace: Workspace, asks: list[Ask]) -> None:
             st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
 
 
-def show_progress(workspace: Workspace, ask: Ask) -> None:
-    """A long list that has changed is not ranked again until the user asks who is next."""
-    if workspace.is_quick_to_rank:
-        progress.show(workspace, ask)
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{outreach.Tally.of(ask, workspace.decisions)}.**", width="content")
-        if not ask.closed and st.button("Show whom to try next", type="tertiary", icon=":material/leaderboard:"):
-            with st.spinner("Ranking…", show_time=True):
-                workspace.signals()
-            st.rerun()
-
-
 def show_ask(workspace: Workspace, ask: Ask) -> None:
-    show_progress(workspace, ask)
+    progress.show(workspace, ask)
     table = people_table(workspace, outreach.standings(workspace, [ask])).drop(columns="Ask")
     if table.empty:
         st.info(
@@ -129,7 +112,7 @@ def show_ask(workspace: Workspace, ask: Ask) -> None:
         decisions.thumbs(ask, ranks)
         decisions.controls(ask, ranks)
     else:
-        st.caption("Tick people in the table to record what happened, or to write to them.")
+        st.caption("Tick people in the table to record what happened, or to contact them.")
     decisions.undo_button(ask)
     show_downloads(workspace, [ask])
     message.show(workspace, ask, ticked or list(table.index))
@@ -149,53 +132,6 @@ def show_all_asks(workspace: Workspace) -> None:
     show_downloads(workspace, asks)
 
 
-def pick_person(workspace: Workspace) -> str | None:
-    """A long list is searched first, since a menu of all of it would slow every click on the page."""
-    key = f"lookup-{state.project().id}"
-    if len(everyone := anyone_called(workspace, "")) <= LONGEST_MENU:
-        return person_menu(workspace, everyone, placeholder=LOOKUP_HINT, index=None, key=key)
-    search, menu = st.columns([1, 2], vertical_alignment="bottom")
-    query = search.text_input("Search the list", placeholder=LOOKUP_HINT, icon=":material/search:", key=f"find-{key}")
-    if not query.strip():
-        return None
-    found = anyone_called(workspace, query)
-    if found.empty:
-        menu.write("Nobody on the list matches that.")
-        return None
-    shown = found[:LONGEST_MENU]
-    hint = f"Choose among {'the first ' if len(shown) < len(found) else ''}{people(len(shown))}"
-    with menu:
-        return person_menu(
-            workspace, shown, placeholder=hint, index=0 if len(found) == 1 else None, key=f"{key}-{query}"
-        )
-
-
-def person_menu(workspace: Workspace, ids: pd.Index, **options: Any) -> str | None:
-    names = workspace.names(ids).to_dict()
-    emails = workspace.stored.people["email"].reindex(ids).dropna().to_dict()
-    return st.selectbox(
-        "Record an answer or an opt-out, see their history, give them their data, or erase them",
-        names,
-        format_func=lambda each: message.with_id(names[each], each, emails.get(each)),
-        **options,
-    )
-
-
-def show_lookup(workspace: Workspace, ask: Ask) -> None:
-    listed = workspace.stored.people.index
-    if listed.empty and not workspace.decisions.standing:
-        return
-    st.subheader("Look up one person", anchor=False)
-    if who := pick_person(workspace):
-        with st.container(border=True):
-            if who in listed:
-                ranks = pd.Series(float("nan"), [who], name="looked up")
-                decisions.thumbs(ask, ranks)
-                decisions.controls(ask, ranks)
-            person.history(who)
-            person.their_rights(who)
-
-
 def page() -> None:
     with title("Outreach"):  # Beside the title, it never shifts the table.
         decisions.rerank_button()
@@ -211,7 +147,7 @@ def page() -> None:
         show_ask(workspace, ask)
     else:
         show_all_asks(workspace)
-    show_lookup(workspace, ask)
+    lookup.show(workspace, ask)
 
 
 page()
