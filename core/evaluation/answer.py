@@ -54,9 +54,12 @@ def activity(signals: Signals) -> dict[str, np.ndarray]:
 
 def keywords(signals: Signals, lemmas: Collection[str]) -> dict[str, np.ndarray]:
     """The rule of using these words most often, in posts, bio or the user's columns."""
-    sources = (signals.whole(name) for name in of_kind(Kind.POSTS, Kind.BIO, Kind.COLUMNS) if name in signals.sources)
-    uses = (source.matrix @ source.terms.isin(list(lemmas)).astype(np.float32) for source in sources)
-    return {KEYWORDS: sum(uses, np.zeros(len(signals.ids)))}
+    uses = np.zeros(len(signals.ids))
+    for name in of_kind(Kind.POSTS, Kind.BIO, Kind.COLUMNS).keys() & signals.sources.keys():
+        wanted = signals.sources[name].terms.isin(list(lemmas)).astype(np.float32)
+        if wanted.any():
+            uses += signals.sources[name].matrix @ wanted + signals.sensitive[name].matrix @ wanted
+    return {KEYWORDS: uses}
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +81,7 @@ class Answer:
     supposed: int | None = None
     when: tuple[str, str] | None = None
 
-    @property
+    @cached_property
     def measurable(self) -> list[Question]:
         return [each for each in self.questions if min(each.yes.sum(), (~each.yes).sum()) >= 2]
 
@@ -135,10 +138,12 @@ class Answer:
         return "Over your whole list, this ranking beats each simple rule by more than luck."
 
     def sentence(self, top: int) -> str:
-        known, found = self._known, self._gain(np.array([top])).iloc[0]
+        known = self._known
+        found = self._reached(top)
         error = self._reach_error(top)
-        low, high = max(found[MODEL] - error, 0), min(found[MODEL] + error, known, top * len(self.measurable))
-        where = f" in each of {len(self.measurable)} fields" * (len(self.measurable) > 1)
+        low = max(found[MODEL] - error, 0)
+        high = min(found[MODEL] + error, known, top * len(self.measurable))
+        where = f" in each of {len(self.measurable)} fields" if len(self.measurable) > 1 else ""
         rules = [f"asking at random, {found[CHANCE]:,.0f}"]
         rules += [f"{rule.lower()}, {found[rule]:,.0f}" for rule in _RULES if rule in found and rule != CHANCE]
         whom = f"your {known:,} known {self.noun}"
@@ -151,7 +156,8 @@ class Answer:
 
     def gain(self, top: int) -> Finding:
         """The gain curve, and each way's figures."""
-        found, error = self._gain(np.array([top])).iloc[0], metrics.Z * self._error(CHANCE)
+        found = self._reached(top)
+        error = metrics.Z * self._error(CHANCE)
         table = pd.DataFrame({f"Reached in the top {top:,}": found.round().astype(int)}).rename_axis("Whom to ask")
         table["ROC AUC"] = table.index.map(self.auc)
         table["Average precision"] = table.index.map(self.average_precision)
@@ -217,7 +223,7 @@ class Answer:
     @cached_property
     def _leads(self) -> dict[str, int]:
         """How many more people the top reaches than each rule, in the headline's whole numbers."""
-        found = self._gain(np.array([self.top()])).iloc[0].round()
+        found = self._reached(self.top()).round()
         return (found[MODEL] - found.drop(MODEL)).astype(int).to_dict()
 
     def _only_overall(self, lead: int, rule: str) -> str:
@@ -229,6 +235,10 @@ class Answer:
     def _reach_error(self, top: int) -> float:
         variances = (metrics.reached_variance(each.yes, each.scores[MODEL], top) for each in self.measurable)
         return metrics.Z * np.sqrt(sum(variances))
+
+    def _reached(self, top: int) -> pd.Series:
+        """How many known people each way reaches."""
+        return self._gain(np.array([top])).iloc[0]
 
     def _gain(self, asked: np.ndarray) -> pd.DataFrame:
         questions = self.measurable

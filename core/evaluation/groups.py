@@ -9,6 +9,7 @@ from core.pool import Pool
 TOO_FEW = "Too few to tell"
 _BLANK, _OTHERS = "(blank)", "(smaller groups)"
 _FEWEST_PEOPLE, _FEWEST_EXPECTED = 30, 5
+_FAIR_RATIO, _LUCK = 0.8, 0.05  # the four-fifths rule, and the p-value from which a gap could be chance
 _SMALLEST_NAMED, _MOST_GROUPS = 5, 20  # a smaller group's name might be a person's
 
 
@@ -23,7 +24,8 @@ def group_rates(pool: Pool, selected: pd.Series, column: str) -> Finding:
     table["Rate"] = table["Selected"] / table["People"]
     mixed = table.index.isin([_BLANK, _OTHERS])
     large = table[(table["People"] >= _FEWEST_PEOPLE) & ~mixed]
-    table["Ratio"], table["Reading"] = np.nan, np.where(mixed, "Not compared", TOO_FEW)
+    table["Ratio"] = np.nan
+    table["Reading"] = np.where(mixed, "Not compared", TOO_FEW)
     if len(large) >= 2 and large["Selected"].any():
         best = large.loc[large["Rate"].idxmax()]
         table["Ratio"] = large["Rate"] / best["Rate"]
@@ -38,9 +40,9 @@ def group_rates(pool: Pool, selected: pd.Series, column: str) -> Finding:
 def _reading(group: pd.Series, best: pd.Series, overall_rate: float) -> str:
     from scipy.stats import fisher_exact
 
-    below = round(group["Rate"] / best["Rate"], 9) < 0.8
+    below = round(group["Rate"] / best["Rate"], 9) < _FAIR_RATIO
     counts = [[int(each["Selected"]), int(each["People"] - each["Selected"])] for each in (group, best)]
-    if below and fisher_exact(counts).pvalue < 0.05:
+    if below and fisher_exact(counts).pvalue < _LUCK:
         return "Below four fifths"
     if group["People"] * overall_rate < _FEWEST_EXPECTED:
         return TOO_FEW

@@ -47,8 +47,9 @@ def run(studies: Sequence[Study], trial: Callable[[Any], pd.DataFrame], progress
             except Missing as lack:
                 lacks.append(str(lack))
         results = {name: done[settings] for name, settings in study.rows.items() if settings in done}
-        missing = f"{'Some rows need' if results else 'This study needs'} {'; '.join(dict.fromkeys(lacks))}."
-        findings.append(_summary(study, results, missing * bool(lacks)))
+        needs = "Some rows need" if results else "This study needs"
+        missing = f"{needs} {'; '.join(dict.fromkeys(lacks))}." if lacks else ""
+        findings.append(_summary(study, results, missing))
     return findings
 
 

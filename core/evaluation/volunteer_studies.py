@@ -158,9 +158,15 @@ class _Trials:
     """Runs rows on the same splits, and keeps what they share: features, fits and votes."""
 
     def __init__(self, pool: Pool, signals: Signals, labels: Labels, table: pd.DataFrame, featurer: Featurer) -> None:
-        self._pool, self._labels, self._featurer, self._whole = pool, labels, featurer, (pool, signals, table)
-        self._part, self._features = lru_cache(1)(self._restrict), cache(self._standardise)
-        self._person, self._votes = cache(self._learn), cache(self._vote)
+        self._pool = pool
+        self._signals = signals
+        self._labels = labels
+        self._table = table
+        self._featurer = featurer
+        self._part = lru_cache(1)(self._restrict)
+        self._features = cache(self._standardise)
+        self._person = cache(self._learn)
+        self._votes = cache(self._vote)
 
     def measure(self, row: Row) -> pd.DataFrame:
         if row.networks == ():
@@ -184,7 +190,8 @@ class _Trials:
 
     def _split(self, share: float, seed: int) -> tuple[np.ndarray, np.ndarray]:
         """Masks of who teaches and who tests, in the largest sample with this share of volunteers."""
-        labels, random = self._labels, np.random.default_rng(seed)
+        labels = self._labels
+        random = np.random.default_rng(seed)
         yeses, rest = (random.permutation(np.flatnonzero(side * labels.weights)) for side in (labels.yes, ~labels.yes))
         size = min(len(yeses) / share, len(rest) / (1 - share), MOST_SAMPLED)
         if round(size * share) < FEWEST:
@@ -196,7 +203,7 @@ class _Trials:
 
     def _restrict(self, networks: tuple[str, ...] | None) -> tuple[Pool, Signals]:
         if networks is None:
-            return self._whole[:2]
+            return self._pool, self._signals
         pool = self._pool
         people = pool.people if "linkedin" in networks else pool.people.drop(columns="profile_sections")
         posts, links = (rows[rows["network"].isin(networks)] for rows in (pool.posts, pool.links))
@@ -204,13 +211,15 @@ class _Trials:
         return part, build_signals(part)
 
     def _standardise(self, networks: tuple[str, ...] | None) -> pd.DataFrame:
-        return standardised(self._whole[2] if networks is None else self._featurer.table(*self._part(networks)))
+        return standardised(self._table if networks is None else self._featurer.table(*self._part(networks)))
 
     def _learn(
         self, networks: tuple[str, ...] | None, groups: frozenset[str], learner: str, share: float, seed: int
     ) -> np.ndarray:
-        x, (train, test) = self._features(networks), self._split(share, seed)
-        x, scores = x.loc[:, x.columns.isin(groups, level=0)], np.zeros(len(x))
+        train, test = self._split(share, seed)
+        x = self._features(networks)
+        x = x.loc[:, x.columns.isin(groups, level=0)]
+        scores = np.zeros(len(x))
         scores[test] = as_score(Model.fit(x, self._labels.yes, 1.0 * train, learner).predict(x[test]))
         return scores
 
@@ -223,7 +232,8 @@ class _Trials:
 
 
 def _perplexities(featurer: Featurer) -> Finding:
-    title, lines = "Number of topics (Figure 8)", pd.DataFrame(featurer.perplexities).dropna(axis=1, how="all")
+    title = "Number of topics (Figure 8)"
+    lines = pd.DataFrame(featurer.perplexities).dropna(axis=1, how="all")
     if lines.empty:
         return Finding(title, missing="This study needs posts, or bios of accounts followed.")
     text = "How surprised each model is by text that it did not see. The lowest point is the number that is used."

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from core.signals.lexicon import valence
 _MOST_TERMS = 10_000  # for each source, the most widely held
 _GRID = {"beta": (0.6, 0.3, 0.15), "alpha": (0.0, 0.002, 0.02), "gamma": (0.0, 0.002, 0.02)}  # β as a share of the most
 _TUNED_TOPICS, _TUNED_WEIGHTS = 20, 150
+_VADER_SCALE = 15  # as in its compound score
 
 
 def learn(
@@ -76,7 +78,8 @@ def weigh(signals: Signals, name: str, settings: Settings) -> Counts:
     keep = np.isin(np.arange(len(counts.terms)), common) & (counts.holders >= 2)
     if settings.weighting == "sentiment" and name == "posts":
         ratings = signals.posts.matrix @ signals.posts.terms.map(valence()).fillna(0).to_numpy(np.float32)
-        strength = (1 + np.abs(ratings) / np.sqrt(ratings**2 + 15)) * signals.original  # VADER's compound score
+        compound = ratings / np.sqrt(ratings**2 + _VADER_SCALE)
+        strength = (1 + np.abs(compound)) * signals.original
         cells = strength.astype(np.float32), (signals.author, np.arange(len(strength), dtype=np.int32))
         counts = signals.posts.pooled(sp.csr_array(cells, (len(signals.ids), len(strength))))
     counts = counts.only(keep)
@@ -90,8 +93,10 @@ def tune(whole: Problem, folds: list[Problem], held: np.ndarray, settings: Setti
     most = np.median(np.abs(whole.pull).max(axis=0)) or 1.0
     grid = {**_GRID, "beta": tuple(most * share for share in _GRID["beta"])}
     grid |= {name: (given,) for name in grid if (given := getattr(settings, name)) is not None}
-    grid["alpha"] = grid["alpha"][: None if whole.edges.any() else 1]
-    grid["gamma"] = grid["gamma"][: None if len(whole.views) > 1 else 1]
+    if not whole.edges.any():
+        grid["alpha"] = grid["alpha"][:1]
+    if len(whole.views) == 1:
+        grid["gamma"] = grid["gamma"][:1]
     best = Penalties(**{name: float(values[0]) for name, values in grid.items()})
     if all(len(values) == 1 for values in grid.values()):
         return best
@@ -103,21 +108,15 @@ def tune(whole: Problem, folds: list[Problem], held: np.ndarray, settings: Setti
     warm = [np.zeros_like(each.pull) for each in folds]
     tested = (whole.weights[:, some] > 0) & held.any(axis=1, keepdims=True)
     experts = tested & (whole.signs[:, some] > 0)
-    tried: dict[Penalties, float] = {}
 
+    @cache
     def precision(penalties: Penalties) -> float:
-        if penalties not in tried:
-            warm[:] = in_parallel(lambda pair: pair[0].solve(penalties, pair[1]).weights, zip(sets, warm, strict=True))
-            scores = sum(
-                np.sum(each.scores(w), axis=0) * held[:, [n]]
-                for n, (each, w) in enumerate(zip(folds, warm, strict=True))
-            )
-            hits = np.take_along_axis(
-                experts, np.argsort(np.where(tested, -scores, np.inf), axis=0, kind="stable"), axis=0
-            )
-            found = hits * hits.cumsum(axis=0) / np.arange(1, len(hits) + 1)[:, None]
-            tried[penalties] = np.mean(found.sum(axis=0) * inverse(hits.sum(axis=0)))
-        return tried[penalties]
+        warm[:] = in_parallel(lambda fold: sets[fold].solve(penalties, warm[fold]).weights, range(len(folds)))
+        scores = sum(np.sum(each.scores(warm[fold]), axis=0) * held[:, [fold]] for fold, each in enumerate(folds))
+        best_first = np.argsort(np.where(tested, -scores, np.inf), axis=0, kind="stable")
+        hits = np.take_along_axis(experts, best_first, axis=0)
+        precisions = hits * hits.cumsum(axis=0) / np.arange(1, len(hits) + 1)[:, None]
+        return np.mean(precisions.sum(axis=0) * inverse(hits.sum(axis=0)))
 
     for name, values in grid.items():
         best = max((best._replace(**{name: float(value)}) for value in values), key=precision)

@@ -32,6 +32,7 @@ _SLOPE = Prior(1.5, stiffness=2.0, lowest=0.05)
 _OFFSET = Prior(-2.5, stiffness=0.01)
 _STANDS_OUT = 1.5  # standard deviations above the pool: enough to be selected without the topic's own words
 _TOPICS_AHEAD = 2
+_TOPICS_A_STEP = 25
 
 
 def rank_topics(
@@ -71,7 +72,7 @@ def rank_topics(
         jobs = (threads.submit(rank, topic) for topic in topics)
         ahead = deque(islice(jobs, _TOPICS_AHEAD))
         for number in range(len(topics)):
-            if number % 25 == 0:
+            if number % _TOPICS_A_STEP == 0:
                 release_memory()
                 progress(Step(f"Ranking {counted(len(topics), 'topic')}", number / len(topics)))
             ahead.extend(islice(jobs, 1))
@@ -137,7 +138,8 @@ def _from_fit(signals: Signals, labels: Labels, topic: str, fitted: Fitted, matc
     column = labels.column(topic)
     assert column is not None
     answers = labels.on(column)
-    yes, judged, full = answers.yes, answers.judged, answers.rung == Rung.FULL
+    yes, judged = answers.yes, answers.judged
+    full = answers.rung == Rung.FULL
     gain = fitted.parts.sum(axis=1)
     linear = fitted.intercept + gain
     slope, offset = _SLOPE.centre, _OFFSET.centre
@@ -150,9 +152,11 @@ def _from_fit(signals: Signals, labels: Labels, topic: str, fitted: Fitted, matc
 
     def explain(rows: np.ndarray) -> pd.DataFrame:
         lines = fitted.explain(rows)
-        lines["amount"] *= scale[lines["row"]]
+        whose = lines["row"].to_numpy()
+        amounts = lines["amount"].to_numpy() * scale[whose]
+        lines["amount"] = amounts
         rest = parts.copy()
-        np.subtract.at(rest, (lines["row"], sources.get_indexer(lines["origin"])), lines["amount"].to_numpy())
+        np.subtract.at(rest, (whose, sources.get_indexer(lines["origin"])), amounts)
         person, source = np.nonzero(rest[rows])
         absent = {"row": rows[person], "origin": sources[source], "source": "rest", "term": ""}
         absent |= {"label": "signs that are absent", "amount": rest[rows[person], source]}
@@ -183,7 +187,8 @@ def _ranking(signals: Signals, labels: Labels, topic: str, baseline: np.ndarray,
 
 
 def _in_parts(lines: pd.DataFrame) -> pd.DataFrame:
-    return lines.assign(part="from_" + lines["origin"]).drop(columns="origin")
+    lines["part"] = "from_" + lines.pop("origin")
+    return lines
 
 
 def _nobody(topic: str) -> str:

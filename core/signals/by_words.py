@@ -46,7 +46,8 @@ class WordHits(NamedTuple):
 
 def search_words(index: Index, query: Query, passages: PassageHits, eligible: np.ndarray) -> WordHits:
     """`eligible` people are those whose shared terms may be added."""
-    features, people = index.features, len(eligible)
+    features = index.features
+    people = len(eligible)
     banned_words, banned = _banned(index, query)
     in_passages = passages.quotes.of_evidence
     # What is searched by meaning adds no terms: on a sheet, the best matches may share a town or a free day.

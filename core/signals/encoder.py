@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from core.signals.model import ModelFiles, NoModel, chosen_model, model_files
 _MOST_TOKENS = 256
 _COMMON_WORDS, _NEAREST_WORDS = 3000, 100
 _PIECE = 32  # texts that a thread takes at a time
+_WORDS_KEPT = 1000
 _BATCH = 256  # words in one run of the model
 
 
@@ -43,6 +44,7 @@ class Encoder:
         self.digest = files.digest if files else ""
         self.problem = problem
         self.width = 0
+        self._encode_word = lru_cache(_WORDS_KEPT)(lambda word: self.encode([word])[0])
         if files:
             import onnxruntime
             from tokenizers import Tokenizer, Truncation
@@ -65,6 +67,10 @@ class Encoder:
         if not (self.width and texts):
             return np.zeros((len(texts), self.width), np.float32)
         return np.vstack([self._run([tokens]) for tokens in self._tokens(texts)])
+
+    def encode_words(self, words: Sequence[str]) -> np.ndarray:
+        """As `encode`, for single words, which one search shares with the next."""
+        return np.array(list(map(self._encode_word, words)), np.float32).reshape(len(words), self.width)
 
     def meanings(self, texts: Sequence[str]) -> Meanings:
         if not (self.width and texts):

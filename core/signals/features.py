@@ -100,12 +100,15 @@ class Features:
         # Only a feature that some group's members share can be picked.
         is_shared = np.bincount(rows.indices, minlength=len(leaning)) >= least.min()
         candidates = np.flatnonzero(is_shared & (leaning != 0))
-        held = _logs(rows[:, candidates])
-        holders = members.astype(np.float32) @ binary(held)
+        column = np.full(len(leaning), len(candidates), np.int32)  # a last, spare column takes all other features
+        column[candidates] = np.arange(len(candidates))
+        held = sp.csr_array((rows.data, column.take(rows.indices), rows.indptr), (len(people), len(candidates) + 1))
+        sums = (weights @ _logs(held))[:, :-1]
+        holders = (members.astype(np.float32) @ binary(held))[:, :-1]
 
         # Each source is judged among those members who have it.
         source, present = self.source_of[candidates], self.present[people]
-        excess = weights @ held - (weights @ present).take(source, axis=1) * self.mean[candidates]
+        excess = sums - (weights @ present).take(source, axis=1) * self.mean[candidates]
         excess *= inverse(np.sqrt(weights**2 @ present)).take(source, axis=1) * (holders >= least)
         scores = excess * (leaning[candidates] / self.spread[candidates])
         return [self._strongest(candidates, z, count) for z in scores]

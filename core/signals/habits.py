@@ -111,16 +111,17 @@ def volunteering(pool: Pool) -> pd.DataFrame:
 
 def background(people: pd.DataFrame) -> pd.DataFrame:
     """Level of education from 1 to 5, and number of connections."""
-    education = pd.Series(np.nan, people.index)
+    stated = people["education"].reset_index(drop=True).dropna()
+    education = pd.Series(np.nan, stated.index)
     for level, pattern in enumerate(_EDUCATION, 1):
-        education[people["education"].str.contains(pattern, case=False, na=False)] = level
-    connections = pd.to_numeric(people["connections"], errors="coerce").clip(lower=0)
-    return pd.DataFrame({"education": education, "connections": connections}).reset_index(drop=True)
+        education[stated.str.contains(pattern, case=False)] = level
+    connections = pd.to_numeric(people["connections"].reset_index(drop=True).dropna(), errors="coerce").clip(lower=0)
+    return pd.DataFrame({"education": education, "connections": connections}, pd.RangeIndex(len(people)), dtype=float)
 
 
 def profile(people: pd.DataFrame) -> pd.DataFrame:
     """Which LinkedIn sections are filled (Eq. 5), and how much the bio says."""
-    filled = people["profile_sections"].str.lower()
-    table = {f"LinkedIn {section} section": filled.str.contains(section).where(filled.notna()) for section in SECTIONS}
-    table["words in their bio"] = people["bio"].str.count(r"\S+")
-    return pd.DataFrame(table).astype(float).reset_index(drop=True)
+    filled = people["profile_sections"].reset_index(drop=True).dropna().str.lower()
+    table = {f"LinkedIn {section} section": filled.str.contains(section).astype(float) for section in SECTIONS}
+    table["words in their bio"] = people["bio"].reset_index(drop=True).dropna().str.count(r"\S+")
+    return pd.DataFrame(table, pd.RangeIndex(len(people)), dtype=float)

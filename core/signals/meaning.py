@@ -27,6 +27,7 @@ _VAGUENESS = 0.6  # how much of a passage's usual closeness is taken off its cos
 _HALF_PHRASE = 0.1  # what it costs a passage to hold one of the words, and to be nearer to it than to them all
 _CLEAR_LETTERS = 0.2  # the likeness in characters from which a passage is evidence of a brief
 _CROWD, _ABOVE_CROWD = 200, 0.2  # among so many passages, evidence is this far above the upper quartile
+_UPPER_QUARTILE = 0.75
 _LETTERS = 0.4  # the weight of likeness in characters, where the cosine has 1
 
 
@@ -99,7 +100,7 @@ class PassageIndex:
         else:
             cosines, clarity = np.zeros((2, len(letters)))
         if self._is_snippet.sum() >= _CROWD:  # to an English model, any two German sentences are alike
-            crowd = np.quantile(clarity[self._is_snippet], 0.75)
+            crowd = np.quantile(clarity[self._is_snippet], _UPPER_QUARTILE)
             clarity[self._is_snippet] -= max(crowd + _ABOVE_CROWD - CLEAR, 0)
         return Comparison(cosines + _LETTERS * letters, clarity, self._saying(phrase))
 
@@ -139,7 +140,7 @@ def phrase_vectors(encoder: Encoder, phrase: Phrase) -> np.ndarray:
     """A brief's vector. For a short phrase: its vector as a subject, as it stands, and those of its halves."""
     if phrase.is_brief:
         return encoder.encode([phrase.text])
-    alone = encoder.encode([phrase.text, *phrase.halves])
+    alone = np.vstack([encoder.encode([phrase.text]), encoder.encode_words(phrase.halves)])
     subject = alone[0] + encoder.encode([context.format(phrase.text) for context in _CONTEXTS]).sum(axis=0)
     return np.vstack([subject * inverse(np.linalg.norm(subject, axis=0, keepdims=True)), alone])
 

@@ -17,6 +17,7 @@ _BIO = (
     r"|^(?:we(?:'re)?|news (?:and|from|about)|headlines|an? (?:non-?profit|charity|bot)(?: that| for|[.,]))\s"
 )
 _FEED_POSTS = 20
+_FEED_LINKS, _FEED_PRONOUNS = 0.95, 0.001  # shares: of posts with a link, and of words that are “I” or “my”
 
 
 def flag_organisations(people: pd.DataFrame, posts: pd.Series, style: pd.DataFrame) -> np.ndarray:
@@ -26,5 +27,5 @@ def flag_organisations(people: pd.DataFrame, posts: pd.Series, style: pd.DataFra
         | people["name"].str.contains(_NAME, case=False, na=False)
         | people["bio"].str.contains(_BIO, case=False, na=False)
     )
-    feed = (posts >= _FEED_POSTS) & (style["posts with links"] > 0.95) & (style["“I” and “my”"] < 0.001)
+    feed = (posts >= _FEED_POSTS) & (style["posts with links"] > _FEED_LINKS) & (style["“I” and “my”"] < _FEED_PRONOUNS)
     return declared.to_numpy() | feed.to_numpy()

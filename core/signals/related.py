@@ -16,6 +16,7 @@ _CLEAR = 0.3  # the relevance from which a text is plainly on the topic
 _AKIN, _SYNONYM = 0.49, 0.65  # the cosines with the phrase from which a word is likely, and sure
 _KEY_WORDS_TRIED, _KEY_WORDS = 60, 12  # of a brief
 _KEY_WORD_SHARE = 0.5  # that of the best, so that no one word is a match
+_UNSEEN_USES = 3  # added to every word's, so that the rarest do not outweigh all others
 _STEM, _MOST_FORMS = 5, 10  # a rare word is compared with the phrase if it starts with so many letters of a typed one
 
 
@@ -23,7 +24,7 @@ def typed_shares(index: Index, phrase: Phrase) -> dict[str, float]:
     """The phrase's lemmas, each with its share of the meaning. Rare words weigh most. A brief keeps its key words."""
     lemmas = lemmas_of(phrase.text)
     uses = np.array([index.uses[index.places([word])].sum() for word in lemmas])
-    weight = np.log(2 + index.uses.max(initial=0) / (uses + 3))
+    weight = np.log(2 + index.uses.max(initial=0) / (uses + _UNSEEN_USES))
     if phrase.is_brief:
         rarest = [place for place in np.argsort(-weight, kind="stable") if uses[place] > 1][:_KEY_WORDS_TRIED]
         return _key_words(index, phrase, [lemmas[place] for place in rarest], weight[rarest])
@@ -34,7 +35,8 @@ def typed_shares(index: Index, phrase: Phrase) -> dict[str, float]:
 
 def _key_words(index: Index, brief: Phrase, words: list[str], rarity: np.ndarray) -> dict[str, float]:
     """Those that are rare, and near to the brief as a whole."""
-    nearness = index.encoder.encode(words) @ phrase_vectors(index.encoder, brief)[0] if index.encoder.width else 1
+    encoder = index.encoder
+    nearness = encoder.encode_words(words) @ phrase_vectors(encoder, brief)[0] if encoder.width else 1
     weight = rarity * np.clip(nearness, 0, 1) ** 2
     best = np.argsort(-weight, kind="stable")[: min(_KEY_WORDS, np.count_nonzero(weight))]
     return {words[place]: _KEY_WORD_SHARE * weight[place] / weight.max() for place in best}
@@ -101,5 +103,5 @@ def _cosines(index: Index, phrase: Phrase) -> tuple[np.ndarray, np.ndarray]:
     forms = np.array([place for stem in stems for place in index.starting_with(stem)[:_MOST_FORMS]], int)
     forms = np.setdiff1d(forms, index.common)
     wanted = phrase_vectors(index.encoder, phrase).T
-    cosines = [index.word_vectors @ wanted, index.encoder.encode(index.words[forms].tolist()) @ wanted]
+    cosines = [index.word_vectors @ wanted, index.encoder.encode_words(index.words[forms].tolist()) @ wanted]
     return np.r_[index.common, forms], np.vstack(cosines)

@@ -75,7 +75,8 @@ def search(
     is a cause or a skill.
     """
     query = Query.of(text, added, struck, wanted)
-    index, people = index_of(signals), len(signals.ids)
+    index = index_of(signals)
+    people = len(signals.ids)
     listed = np.ones(people, bool) if left_out is None else ~left_out
     hits = search_passages(index.passages, query, listed)
     words = search_words(index, query, hits, listed & ~signals.organisation)
