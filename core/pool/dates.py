@@ -1,5 +1,6 @@
 """Columns of dates, as people and their systems write them. A whole column has one order of day and month."""
 
+import calendar
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -81,6 +82,11 @@ def starts_with_date(cell: str) -> bool:
         if _FIRST_YEAR <= year <= _LAST_YEAR and 1 <= min(month, day) <= 12 and max(month, day) <= 31:
             return True
     return False
+
+
+def is_month(word: str) -> bool:
+    """Whether a word in lower case is the English name of a month, in full or in short."""
+    return word in (name.lower() for name in (*calendar.month_name, *calendar.month_abbr))
 
 
 def _parts(text: str, serials: bool) -> tuple[int, int, int, bool]:

@@ -2,7 +2,7 @@
 
 import secrets
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -17,8 +17,8 @@ from core.projects.project import Project
 from core.projects.settings import Settings
 from core.readers import Found, Imported, assemble, stored
 from core.readers.choices import Choices
-from core.readers.history_layout import is_read_as_history
-from core.readers.sheets import Sheet
+from core.readers.grid import Sheet
+from core.readers.history_layout import export_key, is_read_as_history
 
 _DECIDED = "Do not contact, as you recorded it"
 
@@ -66,7 +66,9 @@ class Pending:
 
     def __post_init__(self) -> None:
         if self.project:
-            self.choices = self.choices.over(self.project.settings.current().choices)
+            kept = self.project.settings.current()
+            history = {name: kept.layouts[key] for name, key in self._export_keys().items() if key in kept.layouts}
+            self.choices = self.choices.over(replace(kept.choices, history=history))
 
     def choose(self, choices: Choices) -> None:
         self.choices = choices.over(self.choices)
@@ -166,6 +168,12 @@ class Pending:
         describe = partial(_changes, state.pool, outcome=outcome)
         upkeep.take_step(db, project, steps.IMPORT, outcome.pool, _account(outcome), describe)
         records.put(db, "settings", columns=self.choices.columns, stop_values=self.choices.stop_values)
+        corrected = self.choices.history
+        layouts = {key: corrected[name] for name, key in self._export_keys().items() if name in corrected}
+        records.put(db, "settings", layouts=state.settings.layouts | layouts)
+
+    def _export_keys(self) -> dict[str, str]:
+        return {report.name: export_key(frame, report) for frame, report in self.found.sheets}
 
 
 def _changes(before: Pool, after: Pool, outcome: Imported) -> pd.DataFrame:

@@ -22,6 +22,7 @@ class Settings:
         source: Where people's details came from, for the message. Blank names what is held on each.
         columns: The roles that the user gave to headers.
         stop_values: The values that the user says mean stop, for some columns.
+        layouts: The user's corrections to how a history file is read, by its `export_key`.
         same: The pairs of ids that the user says are one person, the one to keep first.
         apart: The pairs of ids that the user says are two people.
         imports: The account of each of the last imports and merges, newest first.
@@ -36,6 +37,7 @@ class Settings:
     source: str = ""
     columns: dict[str, str] = field(default_factory=dict)
     stop_values: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    layouts: dict[str, dict[str, Any]] = field(default_factory=dict)
     same: tuple[tuple[str, str], ...] = ()
     apart: tuple[tuple[str, str], ...] = ()
     notice: tuple[str, ...] = ()

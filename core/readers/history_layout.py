@@ -1,18 +1,21 @@
 """Whether a sheet is history, and which of its columns say who did what, and when."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from functools import lru_cache
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 
 from core.errors import InputError
 from core.pool import IDENTIFIERS
-from core.pool.dates import Order, read_dates
+from core.pool.dates import Order, is_month, read_dates
 from core.pool.history import ATTENDED, DECLINED, GAVE, MISSED, SIGNED_UP, VOLUNTEERED
+from core.pool.identity import derived_id
 from core.pool.numbers import mostly_has_digits
 from core.readers import history_words as words
 from core.readers.account import Report
@@ -95,7 +98,13 @@ def layout_of(frame: pd.DataFrame, report: Report, corrected: Corrections) -> La
     layout = guess_layout(frame, report.title)
     if "kind" in said:
         layout = replace(layout, kind_column="")
-    return replace(layout, **said)
+    return msgspec.convert(asdict(layout) | said, Layout)
+
+
+def export_key(frame: pd.DataFrame, report: Report) -> str:
+    """What next month's file has in common with this one: its headers, and its name apart from any number or date."""
+    words = [word for word in re.findall(r"[^\W\d]+", spoken(report.title)) if not is_month(word)]
+    return derived_id("\0".join([" ".join(words), *frame.columns]))
 
 
 def typed_corrections(typed: Iterable[str]) -> Corrections:

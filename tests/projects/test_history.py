@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 from core.asks import Ask, Job, Status
+from core.errors import InputError
+from core.pool.dates import Order
 from core.projects import home, portable, rights, upkeep
 from core.projects.importing import Pending
 from core.readers import File, find
@@ -98,3 +100,19 @@ def test_a_few_who_turned_up_do_not_switch_the_model(project):
     turn_up(project, ask, scores(project, ask).index[:12])
     fit = project.workspace().fit(ask)
     assert (fit.basis, fit.labels.yes.sum()) == (Basis.LABELS, 12)
+
+
+def test_corrections_serve_for_the_next_months_file_and_no_other(project):
+    def pending(name, day):
+        rows = f"Contact ID,Shift date,Notes\n0001,{day},Van run\n".encode()
+        return Pending(find([File.of(name, rows)]), home.open_project(project.id), "")
+
+    march = pending("Rota March 2024.csv", "03/04/2024")
+    said = {"order": Order.MONTH_FIRST, "detail": "Notes", "who": ("Contact ID",)}
+    march.choices = replace(march.choices, history={"Rota March 2024.csv": said})
+    march.commit()
+    home._opened.cache_clear()
+    rows = pending("Rota April 2024.csv", "04/05/2024").outcome().pool.history
+    assert rows.loc[rows["detail"] == "Van run", "date"].dt.strftime("%m-%d").tolist() == ["03-04", "04-05"]
+    with pytest.raises(InputError, match="day or the month first"):
+        pending("Kitchen shifts.csv", "04/05/2024").outcome()
