@@ -12,8 +12,7 @@ from core.pool.history import ACTIVE_DAYS, Standing
 from core.volunteers.history.facts import doing
 from core.volunteers.history.record import ANY_SHIFT, Goal
 from core.wording import counted, shortened
-from dashboard.figures import charts
-from dashboard.figures.history import timeline
+from dashboard.figures.timeline import timeline
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.text import plain
@@ -74,7 +73,7 @@ def show_timeline(workspace: Workspace, ask: Ask, person: str) -> None:
         with st.container(gap=None):
             standing = f" · {past.standing.at[person, STANDING]}" if past.has_shifts else ""
             st.caption(f"What they did{standing}")
-            charts.show(timeline(rows, past.date), "What this person did, and when", "timeline")
+            st.html(timeline(rows, past.date))
 
 
 def _in_words(goal: Goal) -> str:
