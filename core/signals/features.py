@@ -1,7 +1,6 @@
 """The terms of all sources side by side, and which of them set a group of people apart."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import scipy.sparse as sp
 
-from core.signals.counts import Counts, binary, in_parallel, inverse, row_sums, with_values
+from core.signals.counts import Counts, binary, inverse, row_sums, with_values
 from core.signals.sources import SOURCES, Kind, of_kind
 
 NAMED = tuple(of_kind(Kind.NAMES))
@@ -64,23 +63,19 @@ class Features:
     def __init__(self, sources: dict[str, Counts], people: int) -> None:
         self.sources = list(sources)
         self.present = np.array([counts.present for counts in sources.values()], bool).reshape(-1, people).T
-        kept = in_parallel(lambda name: _worth_learning(sources[name], SOURCES[name].deliberate), sources)
-        self.source_of = np.repeat(np.arange(len(kept)), [len(counts.terms) for counts in kept])
-        self.terms = _joined([counts.terms for counts in kept])
-        self.labels = _joined([counts.labels for counts in kept])
+        kept = [_Kept.of(counts, SOURCES[name].deliberate) for name, counts in sources.items()]
+        self.source_of = np.repeat(np.arange(len(kept)), [len(each.terms) for each in kept])
+        self.terms = _joined([each.terms for each in kept])
+        self.labels = _joined([each.labels for each in kept])
         self.named = np.flatnonzero(np.isin(self.sources, NAMED)[self.source_of])
         self.names = self.terms[self.named]
+        self.mean, self.spread = np.hstack([np.zeros((2, 0), np.float32), *(each.summary() for each in kept)])
 
-        nothing = sp.csr_array((people, 0), dtype=np.uint8)
-        self._by_person = sp.hstack([nothing, *(counts.matrix for counts in kept)], format="csr")
+        nothing = sp.csr_array((0, people), dtype=np.uint8)
+        self._by_term = sp.vstack([nothing, *(each.by_term for each in kept)], format="csr")
         del kept
-        self._by_term = self._by_person.T.tocsr()
+        self._by_person = self._by_term.T.tocsr()
         self.holders = np.diff(self._by_term.indptr)
-        logs = _logs(self._by_term)
-        with_source = self.present.sum(axis=0, dtype=np.float32)[self.source_of]
-        self.mean = row_sums(logs) / with_source
-        logs.data **= 2
-        self.spread = np.sqrt((row_sums(logs) / with_source - self.mean**2).clip(0) + _LEAST_VARIANCE)
 
     def values(self, features: np.ndarray) -> np.ndarray:
         """Everyone by these features, dense."""
@@ -127,12 +122,35 @@ class Features:
         return [Evidence(name, amounts[:, here], terms[here], labels[here]) for name, here in groups]
 
 
-def _worth_learning(counts: Counts, deliberate: bool) -> Counts:
-    """The terms that enough people hold, with their counts in a byte each."""
-    matrix = counts.matrix
-    fewest = (1 if deliberate else 2) + matrix.shape[0] // _PEOPLE_PER_HOLDER
-    small = np.minimum(matrix.data, _MOST_COUNTED, out=np.empty(matrix.nnz, np.uint8), casting="unsafe")
-    return replace(counts, matrix=with_values(matrix, small)).only(counts.holders >= fewest)
+class _Kept(NamedTuple):
+    """The terms of one source that enough people hold.
+
+    Attributes:
+        by_term: Terms by people, with a byte for each count.
+        with_source: How many people have anything in the source.
+    """
+
+    by_term: sp.csr_array
+    terms: pd.Index
+    labels: pd.Index
+    with_source: int
+
+    @classmethod
+    def of(cls, counts: Counts, deliberate: bool) -> "_Kept":
+        matrix = counts.matrix
+        small = np.minimum(matrix.data, _MOST_COUNTED, out=np.empty(matrix.nnz, np.uint8), casting="unsafe")
+        by_term = with_values(matrix, small).T.tocsr()
+        fewest = (1 if deliberate else 2) + matrix.shape[0] // _PEOPLE_PER_HOLDER
+        kept = np.flatnonzero(np.diff(by_term.indptr) >= fewest)
+        return cls(by_term[kept], counts.terms[kept], counts.labels[kept], int(counts.present.sum()))
+
+    def summary(self) -> np.ndarray:
+        """Each term's mean, and its spread."""
+        logs = _logs(self.by_term)
+        mean = row_sums(logs) / self.with_source
+        logs.data **= 2
+        variance = row_sums(logs) / self.with_source - mean**2
+        return np.array([mean, np.sqrt(variance.clip(0) + _LEAST_VARIANCE)])
 
 
 def _joined(names: list[pd.Index]) -> pd.Index:

@@ -9,13 +9,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import scipy.sparse as sp
 from threadpoolctl import threadpool_limits
 
 from core.progress import Progress, quiet
 from core.signals.build import Signals
-from core.signals.counts import Counts, binary, inverse, meanwhile, tally
+from core.signals.counts import Counts, binary, meanwhile, tally
 from core.signals.encoder import load_encoder
 from core.signals.features import Features
 from core.signals.meaning import PassageIndex
@@ -152,21 +151,22 @@ def _freshness(signals: Signals) -> tuple[np.ndarray, np.ndarray]:
 
     A person's repeats of one text count once between them, and less if others posted it too.
     """
-    text = _numbered(_fingerprints(signals.posts))
-    voice = 2 * signals.author.astype(int) + signals.original  # writing a text and passing it on are counted apart
-    saying = _numbered(text * 2 * len(signals.ids) + voice)
-    is_first = np.diff(np.maximum.accumulate(saying), prepend=-1) > 0
-    writers = np.bincount(text, is_first & signals.original).clip(1)
-    times_said = np.bincount(saying)
-    return inverse(times_said[saying] * np.sqrt(writers[text])).astype(np.float32), ~is_first
+    _, text, copies = np.unique(_fingerprints(signals.posts), return_inverse=True, return_counts=True)
+    copied = np.flatnonzero(copies[text] > 1)
+    text, is_own = text[copied], signals.original[copied]
+    # Writing a text and passing it on are counted apart.
+    sayings = 2 * (text * len(signals.ids) + signals.author[copied]) + is_own
+    _, first, saying, times_said = np.unique(sayings, return_index=True, return_inverse=True, return_counts=True)
+    writers = np.bincount(text[first], is_own[first]).clip(1)
+
+    worth = np.ones(len(signals.author), np.float32)
+    worth[copied] = 1 / (times_said[saying] * np.sqrt(writers[text]))
+    is_repeat = np.zeros(len(worth), bool)
+    is_repeat[np.delete(copied, first)] = True
+    return worth, is_repeat
 
 
 def _fingerprints(texts: Counts) -> np.ndarray:
     """A number for each text. Sums of small whole numbers are exact in float32, so word order leaves no trace."""
     marks = np.random.default_rng(0).integers(1, 2**14, (len(texts.terms), 3)).astype(np.float32)
     return (texts.matrix @ marks).astype(np.int64) @ np.array([1, 2**21, 2**42])
-
-
-def _numbered(values: np.ndarray) -> np.ndarray:
-    """Equal values get equal numbers, counting from 0 as they first appear."""
-    return pa.array(values).dictionary_encode().indices.to_numpy().astype(np.int64)
