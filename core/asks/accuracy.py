@@ -24,8 +24,10 @@ from core.wording import counted, day_in_words
 
 
 def answer(workspace: Workspace, short: ShortList) -> Answer:
+    """Recording a decision makes a new short list, but leaves the answer as it was until a re-rank."""
     wanted = short.ask.supposed or short.count or len(short.chosen)
-    return workspace.quick("answer", short, lambda _: replace(_answer(workspace, short), supposed=wanted))
+    key = short.ask, workspace.ranking(short.ask), short.eligibility, workspace.labels_key, wanted
+    return workspace.quick("answer", key, lambda _: replace(_answer(workspace, short), supposed=wanted))
 
 
 def supposed(judged: Answer, short: ShortList) -> int:
@@ -35,7 +37,10 @@ def supposed(judged: Answer, short: ShortList) -> int:
 
 def doubt(workspace: Workspace, short: ShortList) -> str | None:
     """What a ranking page warns of. Without labels it has already said that there is nothing to learn from."""
-    return None if short.ranking.rung == Rung.NONE else answer(workspace, short).doubt()
+    if short.ranking.rung == Rung.NONE:
+        return None
+    judged = answer(workspace, short)
+    return workspace.quick("doubt", judged, lambda _: judged.doubt())
 
 
 def across_fields(workspace: Workspace, ask: Ask, topics: Sequence[str] = ()) -> tuple[Answer, pd.Series]:

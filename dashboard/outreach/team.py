@@ -39,11 +39,12 @@ def show(workspace: Workspace, ask: Ask) -> None:
                 name_colleagues,
                 placeholder=hint,
             )
-            can_deal = ask.colleagues and ask.can_rank
+            can_deal = ask.colleagues and ask.can_rank and workspace.is_quick_to_rank
             dealt = team.deal(workspace.shortlist(ask), workspace.decisions) if can_deal else {}
+            does = "Shortlists those on the short list who are yet to be asked, and shares them out evenly."
             st.button(
                 f"Deal {people(len(dealt))}" if dealt else "Deal",
-                help="Shortlists those on the short list who are yet to be asked, and shares them out evenly.",
+                help=does if workspace.is_quick_to_rank else "First press “Show whom to try next”, to rank the list.",
                 icon=":material/group_add:",
                 disabled=not dealt,
                 on_click=act(_deal, project, ask, dealt),

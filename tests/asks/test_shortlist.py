@@ -104,3 +104,19 @@ def test_equal_scores_share_a_tier_and_have_none_where_all_are_equal():
     alike = pd.DataFrame({"bio": "Gardener"}, [f"p{number}" for number in range(60)])
     short = projects.create("Alike", Pool.of(alike)).workspace().shortlist(HELP)
     assert len(short.chosen) == 10 and set(short.rows["tier"]) == {""} and "order means nothing" in short.notes[-1]
+
+
+def test_the_accuracy_of_an_ask_follows_a_bar_at_once_and_a_yes_at_the_next_rerank(town):
+    def judged():
+        workspace, short = town.shortlist(HELP)
+        return accuracy.answer(workspace, short).questions[0].yes
+
+    town.asks.change(HELP)
+    before = judged()
+    first, second, *_ = chosen(town, HELP)
+    town.decisions.record(HELP, {first: None}, Status.SAID_YES)
+    assert judged() is before
+    town.decisions.record(HELP, {second: None}, Status.DO_NOT_CONTACT)
+    assert len(judged()) == len(before) - 1
+    town.decisions.apply()
+    assert judged().sum() == before.sum() + 1
