@@ -144,14 +144,15 @@ class Answer:
         low = max(found[MODEL] - error, 0)
         high = min(found[MODEL] + error, known, top * len(self.measurable))
         where = f" in each of {len(self.measurable)} fields" if len(self.measurable) > 1 else ""
-        rules = [f"asking at random, {found[CHANCE]:,.0f}"]
-        rules += [f"{rule.lower()}, {found[rule]:,.0f}" for rule in _RULES if rule in found and rule != CHANCE]
+        rivals = f"Asking at random would have reached {found[CHANCE]:,.0f}"
+        if len(rules := found.drop([MODEL, CHANCE])):
+            rivals += f", and the best simple rule ({rules.idxmax().lower()}) {rules.max():,.0f}"
         whom = f"your {known:,} known {self.noun}"
         if self.when:
             where, whom = f" on {self.when[0]}", f"the {known:,} who came within {self.when[1]}"
         return (
             f"Asking the top {top:,}{where} would have reached {found[MODEL]:,.0f} of {whom} "
-            f"(likely between {low:,.0f} and {high:,.0f}); {'; '.join(rules)}."
+            f"(likely between {low:,.0f} and {high:,.0f}). {rivals}."
         )
 
     def gain(self, top: int) -> Finding:

@@ -10,10 +10,13 @@ import scipy.sparse as sp
 
 from core.evaluation import metrics
 from core.evaluation.answer import COLUMN, LATEST, OFTENEST
+from core.pool.history import ATTENDED, GAVE, VOLUNTEERED
 from core.signals import Signals
 from core.signals.counts import binary
 from core.signals.sources import OWN_COLUMNS
 from core.volunteers.history.record import Record
+
+_NOUNS = {VOLUNTEERED: "shift", ATTENDED: "event", GAVE: "gift"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,9 +72,10 @@ def _sorted_by_history(record: Record) -> dict[str, list[Rule]]:
     history = record.history
     latest, oftenest = [], []
     for strand, kind in enumerate(record.kinds):
+        noun = _NOUNS.get(kind, f"row marked “{kind}”")
         rows = record.strand == strand
         last = np.zeros(history.people, history.day.dtype)
         np.maximum.at(last, history.person[rows], history.day[rows] - history.day.min(initial=0) + 1)
-        latest.append(Rule(last, f"sorting by the last “{kind}”"))
-        oftenest.append(Rule(np.bincount(history.person[rows], minlength=history.people), f"counting each “{kind}”"))
+        latest.append(Rule(last, f"sorting by the last {noun}"))
+        oftenest.append(Rule(np.bincount(history.person[rows], minlength=history.people), f"counting each {noun}"))
     return {LATEST: latest, OFTENEST: oftenest}

@@ -59,7 +59,7 @@ def test_the_sentence_counts_what_each_way_reaches():
     yes = np.arange(200) < 40
     sentence = answer(yes, np.roll(-np.arange(200), 10), np.arange(200)).sentence(50)
     assert sentence.startswith("Asking the top 50 would have reached 30 of your 40 known volunteers (likely between")
-    assert sentence.endswith("asking at random, 10; the most active, 0.")
+    assert sentence.endswith("at random would have reached 10, and the best simple rule (the most active) 0.")
 
 
 def test_the_verdict():
