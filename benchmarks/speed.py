@@ -137,8 +137,7 @@ def time_pages(browser: Browser, pool: Path, home: str) -> None:
         page.get_by_role("button", name="Record").click()
         settle(page)
         report("re-rank after a reply", page.get_by_role("button", name="Re-rank").click)
-        choose("Sample")
-        settle(page)
+        report("switch to the sample", partial(choose, "Sample"))
     with launched(browser, home, "later launch to ranked sample") as page:
         report("reopen to ranked table", partial(choose, pool.name))
 

@@ -15,7 +15,7 @@ from core.asks.team import AS_OF
 from core.errors import InputError
 from core.pool import Pool, names
 from core.pool.contact import EMAIL, PHONE
-from core.readers.sheets import Sheet
+from core.readers.grid import Sheet
 from core.readers.stop_words import spoken, stop_in
 from core.readers.values import undefused
 

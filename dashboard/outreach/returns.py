@@ -8,7 +8,8 @@ import streamlit as st
 
 from core.asks import Ask, Status, Workspace, returns
 from core.readers import File
-from core.readers.sheets import Sheet, read_sheets
+from core.readers.grid import Sheet
+from core.readers.sheets import read_sheets
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.text import plain
