@@ -5,13 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
-import pandas as pd
 
 from core import experts, volunteers
 from core.asks.ask import Ask, Job, Method
 from core.asks.briefs import Brief, as_briefs
 from core.asks.channels import Channel
-from core.asks.decisions import Decisions
 from core.asks.eligibility import Facts
 from core.asks.methods import expert_settings
 from core.asks.past import STANDING, Past, TurnUp, turn_ups
@@ -211,14 +209,5 @@ class Workspace(Snapshot):
         people = self._contactable.people
         if ask.job == Job.VOLUNTEERS:
             return people["volunteer"].notna().to_numpy() & (self.fit(ask).basis == Basis.LABELS)
-        find = partial(_settled_on, ask.topic, people["expertise"], self.decisions)
-        return self.quick("settled", (self.labels_key, ask.topic), lambda _: find())
-
-
-def _settled_on(topic: str, expertise: pd.Series, decisions: Decisions) -> np.ndarray:
-    """For each person, whether their expertise names the topic or they had a thumbs down on it."""
-    key = topic_key(topic)
-    codes, cells = expertise.fillna("").factorize()
-    names_it = np.array([bool(key) and key in map(topic_key, cell.split(";")) for cell in cells.tolist()], bool)
-    denied = [person for name, ids in not_experts(decisions).items() if topic_key(name) == key for person in ids]
-    return names_it[codes] | expertise.index.isin(denied)
+        read = partial(experts.Labels.of, people["expertise"], not_experts(self.decisions))
+        return self.quick("listed experts", self.labels_key, lambda _: read()).known(ask.topic)
