@@ -10,6 +10,9 @@ from core.readers.stops import STOP_ROLES, stop_role
 _DETAILS = [column for column in COLUMNS["people"] if column not in STOP_ROLES]
 ROLES = ("person_id", "first_name", "last_name", *_DETAILS, "website", *STOP_ROLES, *FACTORS, "ignore")
 
+WHO_IS_LISTED = (
+    "speaker|presenter|panell?ist|reviewer|expert|researcher|mentor|candidate|attendee|participant|supporter"
+)
 _ACCOUNT = r"( (handle|user ?name|login|name|screen name|account|address|profile|page|url|link))*"
 # Each pattern matches a whole header, as `plain` writes it. Where several columns fit a role, earlier patterns win.
 _ALIASES = {
@@ -21,7 +24,7 @@ _ALIASES = {
     ),
     "name": (
         "(full ?|display |contact |person |volunteer |member )?name( of person)?|nom complet|nombre completo",
-        "sort name",
+        f"sort name|({WHO_IS_LISTED})( s)? (full )?name",
     ),
     "first_name": ("(first|given|fore) ?name|first|fname|vorname|prenom|nombre",),
     "last_name": ("(last|family|sur) ?name|last|lname|nachname|nom( de famille)?|apellidos?",),
@@ -34,7 +37,10 @@ _ALIASES = {
         "location",
         r"((mailing|home|primary|address 1) )?(city|town)|town city|city town|(wohn)?ort|stadt|ville|ciudad",
     ),
-    "bio": ("bio|biography|about( me| you)?|headline|(tell us )?about yourself",),
+    "bio": (
+        "bio|biography|about( me| you)?|headline|(tell us )?about yourself",
+        f"(({WHO_IS_LISTED}|author)( s)? )?((short|brief|long|full|professional) )?(bio|biography|bio ?sketch)( text)?",
+    ),
     "bluesky": (f"(blue ?sky|bsky){_ACCOUNT}",),
     "mastodon": (f"(mastodon|fediverse){_ACCOUNT}|account address",),
     "twitter": (f"(twitter( x)?|x( formerly)?( twitter)?){_ACCOUNT}",),

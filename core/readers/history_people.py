@@ -37,7 +37,11 @@ def whose_rows(
     trusted = [found for found in by_id if _fits(found, addressed, called, people["name"])]
     if len(trusted) < len(by_id):
         report.note("its ids belong to other people on the list, so they were not used to recognise anybody")
-    return _first_found([*trusted, addressed], len(frame))
+    has_only_a_name = frame[[header for header in layout.who if header not in naming]].isna().all(axis="columns")
+    attempts = [*trusted, addressed]
+    if has_only_a_name.any():
+        attempts.append(_by_name(called.where(has_only_a_name, ""), people["name"]))
+    return _first_found(attempts, len(frame))
 
 
 def _first_found(attempts: list[np.ndarray], size: int) -> np.ndarray:

@@ -15,7 +15,7 @@ _KINDS = {
     DECLINED: r"cancel\w*|declin\w+|withdr\w+|excused|apolog\w+|not going|abgesagt|storniert|annulee?|anulad[oa]",
     SIGNED_UP: r"sign(ed)? ?ups?|regist\w+|rsvp\w*|book(ed|ings?)|scheduled|wait ?list\w*|angemeldet|inscrit[eoa]?",
     VOLUNTEERED: r"volunteered|volunteering|shifts?|timesheets?|rota|hours|service log|schicht\w*|einsa\w+|dienste?"
-    r"|stunden|benevolat|permanences?|heures|turnos?|voluntariado|horas",
+    r"|worked on|(date|day) worked|stunden|benevolat|permanences?|heures|turnos?|voluntariado|horas",
     GAVE: r"gave|gifts?|giving|donat\w+|contributions?|payments?|transactions?|received|opportunit\w+|spenden?\w*"
     r"|dons?|donaci\w+|donativos?",
     OPENED: r"open(s|ed)|(e ?mail|mail|newsletter) open|^open( date| time)?$|click\w*|geoffnet|ouvertures?|aperturas?",

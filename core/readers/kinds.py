@@ -50,7 +50,8 @@ _BY_HEADER = {
     r"|^name|communication|mail format|\w*telefon\w*|strasse|straße|plz|postleitzahl|adresse"
     r"|direccion": CONTACT_DETAILS,
     r"date|timestamp|time$|created|modified|updated|changed|connected on|show boosts|notify|rank|score|rating|datum"
-    r"|fecha|response type|progress|duration|finished|distribution channel|clean campaign": _RECORD_KEEPING,
+    r"|fecha|response type|progress|duration|finished|distribution channel|clean campaign"
+    r"|t?shirt size": _RECORD_KEEPING,
     r"amount|donations?|gifts?|giving|pledged?s?|spenden?|betrag|montant|importe": "it is about money given",
     r"jobs?|title|position|occupation|profession\w*|career|employ\w+|workplace|company|organi[sz]ation|institut\w+"
     r"|account name|department|industry|sector|discipline|faculty|field of \w+|seniority|for a living|schools?|college"

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from core.pool import FACTORS, handles
 from core.pool.tags import TAG_WORDS, has_several_tags
-from core.readers.columns import alias, plain
+from core.readers.columns import WHO_IS_LISTED, alias, plain
 from core.readers.kinds import CONTACT_DETAILS, MANY, MOST, UNRECOGNISED, header_kind, kind_of, share
 from core.readers.stop_words import spoken
 
@@ -104,12 +104,14 @@ def _by_alias(columns: Mapping[str, pd.Series], picked: set[str]) -> dict[str, s
 
 
 def _by_cells(header: str, sample: Counter[str], taken: set[str]) -> str | None:
-    """The role of a column of addresses under a header that we do not know."""
+    """The role of a column of addresses or names under a header that does not say so."""
     words = plain(spoken(header))
     if not sample:
         return None
     if _holds_emails(sample):
         return None if "email" in taken or re.search("emergency|owner| by", words) else "email"
+    if re.fullmatch(WHO_IS_LISTED, words) and not taken & {"name", "first_name", "last_name"}:
+        return "name" if share(sample, lambda cell: " " in cell) > MOST else None
     if words in ("username", "screen name") and not taken & {"person_id", "name", "first_name", "email"}:
         return "website"
     if header_kind(header) is not None:

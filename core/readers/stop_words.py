@@ -27,8 +27,8 @@ _REFUSAL = (
     rf"|\b(stop|quit) ({_WAYS}|writing|bothering)|leave (me|us|him|her|them) alone"
     r"|\bno (further|more|bulk|mass) ?(contact|e ?mail|mail|call|communication)\w*"
     rf"|(requests?|requested|wants) no ({_WAYS})|\bnon ?marketing contact"
-    r"|opt(ed|ing)? ?outs?(?!door|reach)|un ?sub(scrib|\b|bed|s\b)\w*|(block|black|deny) ?list\w*"
-    r"|consent (withdrawn|revoked|refused|declined)|withdr\w+ consent|suppression ?list"
+    r"|opt(ed|ing)? ?outs?(?!door|reach| at any time)|un ?sub(scrib|\b|bed|s\b)\w*"
+    r"|(block|black|deny) ?list\w*|consent (withdrawn|revoked|refused|declined)|withdr\w+ consent|suppression ?list"
     r"|nicht (mehr )?(kontaktieren|anschreiben|anrufen)|keine? (kontakt\w*|e ?mails?|werbung|anrufe?|newsletter)"
     r"|(kontakt|werbe|mail|e mail|telefon) ?(sperre|verbot)|sperr(vermerk|liste)|abgemeldete?|abmeldung\w*|abbestellt"
     r"|ausgetragen|werbewiderspruch"
@@ -38,8 +38,8 @@ _REFUSAL = (
 )
 _BOUNCE = r"(hard|soft|e ?mail|is) ?bounce\w*|bounced|undeliverable|unzustellbar|rebotad[oa]s?|spam (complaint|report)"
 _DEATH = (
-    r"deceased|passed away|\bdied\b|(date ?of ?death|death ?date)|verstorben\w*|gestorben|(sterbe|todes)(datum|tag)"
-    r"|decedee?s?|\bdeces\b|fallec\w+|difunt[oa]s?|defuncion"
+    r"deceased|passed away|\bdied\b(?! out\b| down\b)|(date ?of ?death|death ?date)"
+    r"|verstorben\w*|gestorben|(sterbe|todes)(datum|tag)|decedee?s?|\bdeces\b|fallec\w+|difunt[oa]s?|defuncion"
 )
 # These have other senses, as in "Trash pickup", so they count only where nothing else is said.
 _WEAK = {
@@ -48,6 +48,7 @@ _WEAK = {
     r"|eliminad[oa]s?|borrad[oa]s?",
     EMAIL: r"bounces?|bouncing|cleaned|clean(?= time| date)|complain(ed|t|ts)|spam|dne|non ?subscribed|rucklaufer"
     r"|rebonds?|rebotes?|npai|(invalid|bad)(?= e ?mail)|(?<=mail )(is )?(invalid|bad)|(?<=mail\d )(is )?(invalid|bad)",
+    PHONE: r"(wrong|bad|invalid|disconnected) (phone )?number|number (is )?(disconnected|invalid|not in service)",
     ALL: r"dn[cds]|(on ?|temporary )?hold|blocked|banned|suppress(ed|ion|ions)?|excluded?|gone ?away|withdrawn|gesperrt"
     r"|widerspruch"
     rf"|bloquee?s?|opposition|bajas?|bloquead[oa]s?|no ?({_WAYS}|marketing)",
@@ -111,6 +112,7 @@ _BY_EMAIL = (
     r"|ausgetragen|unzustellbar|desinscri|suscri|rebot"
 )
 _BY_PHONE = r"phon|call|\bring|\bsms\b|\btext|mobile|telefon|anruf|appel|llam"
+_WAY_LEFT_OPEN = rf"({_WAYS}) (only|instead|is (fine|ok|okay)|preferred)\b|\b(prefers?|only|rather) (by )?({_WAYS})"
 _BY_POST = r"post(al)?\b|direct mail|\bfax\b|\bletters?\b|courrier"
 
 _STRONG = re.compile(f"(?P<death>{_DEATH})|{_REFUSAL}|{_BOUNCE}")
@@ -172,10 +174,17 @@ def stem(words: str) -> str:
 
 def channel_of(words: str) -> str | None:
     """The way of contact that the words name: all, where they name none or both; None, for the post alone."""
-    by_email, by_phone = (bool(re.search(pattern, words)) for pattern in (_BY_EMAIL, _BY_PHONE))
+    by_email, by_phone = _ways_in(words)
+    if by_email and by_phone:  # as in "Do not ring, email only"
+        by_email, by_phone = _ways_in(re.sub(_WAY_LEFT_OPEN, "", words))
     if by_email != by_phone:
         return EMAIL if by_email else PHONE
     return None if not by_email and re.search(_BY_POST, words) else ALL
+
+
+def _ways_in(words: str) -> tuple[bool, bool]:
+    """Whether the words name email, and the phone."""
+    return bool(re.search(_BY_EMAIL, words)), bool(re.search(_BY_PHONE, words))
 
 
 def header_sense(header: str) -> tuple[str, bool] | None:

@@ -161,13 +161,14 @@ def _usual_reader(header: str, role: str) -> Callable[[str], str | None]:
         return partial(_answer_channel, *STOP_ROLES[role])
     words = spoken(header)
     is_status = bool(_STATUS_HEADER.search(words))
-    anywhere = is_status or role in _NAME_ROLES or role == "email" or bool(_NOTES_HEADER.search(words))
+    is_of_remarks = is_status or bool(_NOTES_HEADER.search(words))
+    anywhere = is_of_remarks or role in _NAME_ROLES or role == "email"
     about_phone = is_status and bool(re.search(r"phone|\bsms\b", words))
 
     def read(item: str) -> str | None:
         if role == "email":
             item = re.sub(r"\S+@\S+", "", item)
-        channel = stop_in(spoken(item), anywhere, weak=is_status)
+        channel = stop_in(spoken(item), anywhere, weak=is_of_remarks)
         return PHONE if about_phone and channel in (ALL, EMAIL) else channel
 
     return read

@@ -22,6 +22,7 @@ _BREAK = re.compile(r"[;|\n•。]|:::|(?<=[^\W\d_A-Z]{2}[.!?])\s+|(?<=[A-Z)]{2}
 # From a negation to the end of its clause, or an item that is answered with one. Model-labelled.
 _DENIED = re.compile(
     r"(?:\b(?:no|not(?! (?:only|just|for profit))|never|cannot|lacks?(?! of)|without any|anything (?:but|except)"
+    r"|nothing (?:about|of|on|to do with)|zero (?:experience|knowledge|interest)"
     r"|(?:want|like|keen|hoping) to learn|kein\w{0,2}|nicht|aucune?|pas d[e']|ningun\w?)"
     r"|\b\w+n['’]t)\s.*?(?=[,;]|\s(?:but|aber|mais|pero)\s|$)"
     r"|(?:^|,)[^,]*[:(–-]\s*(?:no|none|expired|lapsed)\W*(?=,|$)",

@@ -171,3 +171,11 @@ def test_history_beside_a_table_of_people_and_on_its_own(tmp_path):
 def test_one_events_guests_on_their_own_are_a_list_with_all_its_columns(tmp_path):
     (tmp_path / "guests.csv").write_text("Email,Event Date,Job Title\ncy@example.org,2025-03-01,Cook")
     assert read_pool(tmp_path).pool.evidence == {"Job Title": "demographics"}
+
+
+def test_a_row_with_no_address_is_known_by_its_name():
+    lines = ["Cy Cruz,cy@example.org", "Cy Cruz,", "Ann Lee,other@example.org", "Di Dunn,"]
+    content = "Volunteer,Email,Date,Worked on\n" + "".join(
+        f"{line},2025-04-20,2025-03-0{n}\n" for n, line in enumerate(lines, 1)
+    )
+    assert rows(read(content), "person_id", "date", "kind") == ["3 03-01 volunteered", "3 03-02 volunteered"]

@@ -261,3 +261,15 @@ def test_headers_as_a_database_spells_them(read):
 def test_a_date_says_that_someone_volunteered_however_it_is_spelt(read, day):
     pool = read(f"Name,Email,Last volunteered\nAda Roe,a@x.org,{day}\nBo Lee,b@x.org,0000-00-00\n").pool
     assert pool.people.loc[pool.people["volunteer"] == "yes", "name"].tolist() == ["Ada Roe"]
+
+
+@pytest.mark.parametrize(
+    "headers", ["Speaker,Short bio", "Speaker Name,Speaker's bio", "Reviewer,Biography (100 words)"]
+)
+def test_a_list_of_speakers_or_reviewers(read, headers):
+    people = read(f"{headers}\nIda Roe,Maps wells\nJo Fry,Makes soup\n").pool.people
+    assert dict(zip(people["name"], people["bio"], strict=True)) == {"Ida Roe": "Maps wells", "Jo Fry": "Makes soup"}
+
+
+def test_whether_somebody_is_a_speaker_is_not_their_name(read):
+    assert read("Email,Speaker\nida@example.org,yes\njo@example.org,no\n").pool.people["name"].isna().all()

@@ -1,7 +1,7 @@
 import pandas as pd
 
 from core.signals.fields import Field
-from core.signals.passages import Passages
+from core.signals.passages import Passages, cut
 
 
 def test_a_person_has_each_passage_once_under_the_first_field_that_holds_it():
@@ -21,3 +21,8 @@ def test_a_person_has_each_passage_once_under_the_first_field_that_holds_it():
         (2, "cook", 0),
         (2, "driver", 1),
     ]
+
+
+def test_knowing_nothing_of_a_thing_is_no_evidence_of_it():
+    assert "sanitation" not in " ".join(cut("I know nothing about sanitation, but love opera"))
+    assert cut("Loves nothing more than gardening") == ["Loves nothing more than gardening"]
