@@ -40,7 +40,9 @@ def without_erased(pool: Pool, gone: Collection[str], erased: Collection[str], m
     def is_erased(address: str) -> bool:
         return address in addresses or mark("address", address) in erased
 
-    return _without(pool, gone, is_erased, [ANY_ADDRESS], Traces(), in_bulk=bool(gone) or not searched)
+    cells = [pool.listed["bio"], *(cells for _, cells in pool.own.items())]
+    names = Traces.named_in(cells, pool.people["name"].drop(list(gone)), erased, mark)
+    return _without(pool, gone, is_erased, [ANY_ADDRESS], names, in_bulk=bool(gone) or not searched)
 
 
 def without_traces(pool: Pool, ids: Collection[str], traces: Traces) -> Pool:
@@ -115,9 +117,13 @@ def _blanked_bulk(pool: Pool, blanked: _Blanker, is_erased: Callable[[str], bool
     }
 
 
-def without_erased_addresses(changes: pd.DataFrame, erased: Collection[str], mark: Marker) -> pd.DataFrame:
-    """A table of changes, whose cells are a file's own, with erased people's addresses blanked."""
+def blanked_changes(changes: pd.DataFrame, pool: Pool, erased: Collection[str], mark: Marker) -> pd.DataFrame:
+    """A table of changes to the pool, whose cells are a file's own, with the erased people in them blanked."""
     if not erased:
         return changes
+    sides = {side: changes[side] for side in ("before", "after")}
+    names = Traces.named_in(sides.values(), pool.people["name"], erased, mark)
     blank = address_blanker(cache(lambda address: mark("address", address) in erased))
-    return changes.assign(**{side: rewrite(changes[side], [ANY_ADDRESS], blank) for side in ("before", "after")})
+    return changes.assign(
+        **{side: names.blanked(rewrite(cells, [ANY_ADDRESS], blank)) for side, cells in sides.items()}
+    )

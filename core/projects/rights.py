@@ -96,7 +96,7 @@ def _erase(db: sqlite3.Connection, project: Project, person: str) -> None:
     def from_changes(table: pd.DataFrame) -> pd.DataFrame:
         table = table[~table["person_id"].isin(gone)]
         table = table.assign(before=traces.blanked(table["before"]), after=traces.blanked(table["after"]))
-        return erasure.without_erased_addresses(table, erased, mark)
+        return erasure.blanked_changes(table, cleared, erased, mark)
 
     steps.rewrite(db, project.folder, from_version, from_changes)
     steps.write(db, [_step_without(step, gone, traces) for step in steps.read(db)])

@@ -1,10 +1,12 @@
 """What shows who somebody is, in a row or a text, and how to blank it."""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from core.pool import IDENTIFIERS, Pool, contact
 from core.pool.identity import Person, near, persons, phone_keys
@@ -17,6 +19,10 @@ ANY_ADDRESS = "@|[^ ]/"
 _SPACES = f"[{''.join(filter(str.isspace, map(chr, range(0x3001))))}]"
 _PHONE_GAP = "[ ()./-]{0,2}"
 _PHONE_PREFIX = f"[+(]{{0,2}}(?:[0-9]{_PHONE_GAP}){{0,6}}"
+_CAPITALISED = r"[^\W\d_a-z]\w*(?:[-'’]\w\w+)*"
+_PARTICLE = "(?:van|von|de[nrl]?|d[aiu]|l[ae]|al|bin) "
+_CAPITALISED_RUN = re.compile(rf"\b{_CAPITALISED}(?: (?:{_PARTICLE})*{_CAPITALISED})+")
+_LONGEST_NAME = 4  # words
 # An email address, an @handle or a profile link.
 _ADDRESS = re.compile(
     r"(?<![\w.+-])(?:(?P<email>[\w.+-]+@[\w-]+(?:\.[\w-]+)+)"
@@ -51,8 +57,22 @@ class Traces:
 
         name = theirs["name"].fillna("").iloc[0]
         numbers = _numbers(theirs, pool.own[pool.own.index == person])
-        words = [*_name_patterns(name, others["name"]), *_phone_patterns(numbers, others["phone"])]
-        return cls(frozenset(addresses_of(theirs)), frozenset(words), frozenset(telling | id_marks(person, name, mark)))
+        spellings = _name_patterns(name, others["name"])
+        words = [*spellings, *_phone_patterns(numbers, others["phone"])]
+        marks = telling | id_marks(person, name, mark)
+        if spellings:
+            marks.add(_name_mark(_words_of(name), mark))
+        return cls(frozenset(addresses_of(theirs)), frozenset(words), frozenset(marks))
+
+    @classmethod
+    def named_in(
+        cls, columns: Iterable[pd.Series], staying: pd.Series, marks: Collection[str], mark: Marker
+    ) -> "Traces":
+        """The names in these texts that were marked at an erasure, unless somebody who is `staying` has them too."""
+        texts = "\n".join(text for cells in columns for text in _with_capitalised_words(cells))
+        names = {name for run in set(_CAPITALISED_RUN.findall(texts)) for name in _stretches(run.split())}
+        erased = (" ".join(name) for name in names if _name_mark(name, mark) in marks)
+        return cls(words=frozenset(pattern for name in erased for pattern in _name_patterns(name, staying)))
 
     def __or__(self, other: "Traces") -> "Traces":
         return Traces(self.addresses | other.addresses, self.words | other.words, self.marks | other.marks)
@@ -93,10 +113,32 @@ def address_blanker(is_erased: Callable[[str], bool]) -> Callable[[str], str]:
     return lambda text: _ADDRESS.sub(blank, text)
 
 
+def _words_of(name: str) -> list[str]:
+    """With the surname last."""
+    surname, _, given = name.partition(",")
+    return f"{given} {surname}".split()
+
+
+def _name_mark(words: Sequence[str], mark: Marker) -> str:
+    return mark("name in a text", " ".join(words).lower())
+
+
+def _with_capitalised_words(cells: pd.Series) -> list[str]:
+    """The different texts in which a word with a capital follows another word."""
+    distinct = pc.unique(pa.array(cells.array, pa.large_string()))
+    return distinct.filter(pc.match_substring_regex(distinct, r"[\pL.] \p{Lu}")).to_pylist()
+
+
+def _stretches(words: list[str]) -> Iterator[tuple[str, ...]]:
+    """The neighbouring words that could be a full name."""
+    for length in range(2, min(len(words), _LONGEST_NAME) + 1):
+        for start in range(len(words) - length + 1):
+            yield tuple(words[start : start + length])
+
+
 def _name_patterns(name: str, others: pd.Series) -> list[str]:
     """The name with the surname last or first. None for a single word, or a name that is part of one of the others."""
-    surname, _, given = name.partition(",")
-    *first, last = map(re.escape, f"{given} {surname}".split() or [""])
+    *first, last = map(re.escape, _words_of(name) or [""])
     if not first:
         return []
     gap = f"{_SPACES}+"

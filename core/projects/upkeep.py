@@ -42,7 +42,8 @@ def take_step(
     before, before_files = project.people.read(db), records.values(db, "facts")["tables"]
     kept = settings.read(db)
     project.people.write(db, pool)
-    table = erasure.without_erased_addresses(describe(project.people.read(db)), marks.erased(db), marks.marker(db))
+    saved = project.people.read(db)
+    table = erasure.blanked_changes(describe(saved), saved, marks.erased(db), marks.marker(db))
     then = {"columns": kept.columns, "stop_values": kept.stop_values, "same": kept.same}
     step = steps.add(db, project.folder, kind, before, before_files, table, then)
     entry = account | {"step": step, "kind": kind, "date": date.today().isoformat(), "counts": counts(table)}

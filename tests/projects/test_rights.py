@@ -7,6 +7,8 @@ from core import projects
 from core.asks import Ask, Condition, Job
 from core.pool import Pool
 from core.projects import portable, rights
+from core.projects.importing import Pending
+from core.readers import File, find
 
 HELP = Ask(Job.VOLUNTEERS, id="help")
 WATER = Ask(Job.EXPERTS, "Water", id="water")
@@ -106,3 +108,20 @@ def test_the_preview_leaves_out_whom_the_save_does(project, club, left_out):
     rights.erase(project, "b")
     assert list(project.people.erased_among(club)) == ["b"]
     assert left_out(project, club) == 1
+
+
+def imported(project, text):
+    return Pending(find([File.of("list.csv", text.encode())]), project, "Club").commit()
+
+
+def test_their_name_does_not_come_back_in_the_notes_of_a_later_file(home_folder, decoded):
+    sheet = "Name,Email,Notes\nBo Berg,bo@example.org,Drives Zelda van Quill's van {}\n"
+    project = imported(None, sheet.format("in May") + "Zelda van Quill,zq@example.org,\n")
+    people = project.people.current().people
+    rights.erase(project, people.index[people["name"] == "Zelda van Quill"][0])
+    imported(project, sheet.format("in June") + "Cy Cruz,cy@example.org,Ask Zelda Van Quill First\n")
+    assert sorted(project.people.current().own["Notes"])[0] == "Ask [erased] First"
+    assert "quill" not in decoded(home_folder)
+
+    imported(project, "Name,Email\nZelda van Quill,another@example.org\n")
+    assert "Zelda van Quill" in project.people.current().own["Name"].tolist()
