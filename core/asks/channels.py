@@ -29,6 +29,11 @@ def closed(pool: Pool, channel: Channel) -> np.ndarray:
     return (pool.people[contact.BARRED_IN[channel]] == "yes").to_numpy()
 
 
+def has_closed(pool: Pool) -> bool:
+    """Whether anybody has closed any channel."""
+    return any(closed(pool, channel).any() for channel in Channel)
+
+
 def without_closed(pool: Pool) -> Pool:
     """The pool with no number or email address of anyone who has opted out of its use, in any column."""
     people, own = pool.people.copy(deep=False), pool.own.copy(deep=False)

@@ -23,6 +23,7 @@ class Test(StrEnum):
 
 
 _SIGNS = {"=": Test.IS, "!=": Test.IS_NOT, "~": Test.CONTAINS, ">=": Test.IS_BETWEEN, "<=": Test.IS_BETWEEN}
+_FEW_VALUES = 10
 _WRITTEN = re.compile(r"\s*(!=|>=|<=|=|~)")
 
 
@@ -80,6 +81,11 @@ class Condition:
 
 def tests_for(values: Values) -> list[Test]:
     return [test for test in Test if test != Test.IS_BETWEEN or values.scale]
+
+
+def first_test(values: Values) -> Test:
+    """Amounts and dates are asked for as a range, unless there are few enough to pick from."""
+    return Test.IS_BETWEEN if values.scale and len(values.counts) > _FEW_VALUES else Test.IS
 
 
 def column_called(name: str, columns: Collection[str]) -> str:

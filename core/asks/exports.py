@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import StrEnum
 
+import numpy as np
 import pandas as pd
 
 from core.asks import accuracy, sharing
 from core.asks.ask import Ask, Job
 from core.asks.briefs import Brief
+from core.asks.channels import Channel, closed
 from core.asks.outreach import EXPORTED, standings
 from core.asks.shortlist import ShortList
 from core.asks.workspace import Workspace
@@ -78,7 +80,11 @@ def statuses(workspace: Workspace, asks: Iterable[Ask]) -> pd.DataFrame:
 
 
 def do_not_contact(workspace: Workspace) -> pd.DataFrame:
-    """Those who are barred, in a table of their own so that a mail merge cannot reach them."""
+    """Those who have closed a channel, in a table of their own so that a mail merge cannot reach them."""
     pool = workspace.everyone
-    barred = pool.people.loc[pool.barred, ["name", *IDENTIFIERS]].assign(do_not_contact="yes")
-    return barred.dropna(axis="columns", how="all").reset_index()
+    by_email, by_phone = closed(pool, Channel.EMAIL), closed(pool, Channel.PHONE)
+    stops = {"do_not_contact": by_email & by_phone, "do_not_email": by_email, "do_not_phone": by_phone}
+    is_listed = by_email | by_phone
+    who = pool.people.loc[is_listed, ["name", *IDENTIFIERS, "phone"]].dropna(axis="columns", how="all")
+    answers = {column: np.where(holds[is_listed], "yes", "no") for column, holds in stops.items()}
+    return who.assign(**answers).reset_index()

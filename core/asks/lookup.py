@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from core.asks.channels import Channel, closed
 from core.asks.workspace import Workspace
 from core.pool import IDENTIFIERS, Pool
 from core.progress import Progress
@@ -16,7 +17,7 @@ def look_up(workspace: Workspace, query: str) -> np.ndarray:
 
 
 def anyone_called(workspace: Workspace, query: str) -> pd.Index:
-    """The ids of those whose name, email address or id holds the query, as everyone's holds a blank one.
+    """The ids of those whose name, email address, number or id holds the query, as everyone's holds a blank one.
 
     Unlike `look_up`, it finds those who may not be contacted, and those who have decisions but have left the list.
     """
@@ -27,10 +28,19 @@ def anyone_called(workspace: Workspace, query: str) -> pd.Index:
         return people.index.append(departed)
 
     def labels(_: Progress) -> pd.Series:
-        return folded(workspace.names(people.index) + "\n" + people.index + "\n" + people["email"].fillna(""))
+        details = [people.index.to_series(), people["email"], people["phone"]]
+        return folded(workspace.names(people.index).str.cat(details, sep="\n", na_rep=""))
 
     listed = people.index[_holding(workspace.quick("called", workspace.sheet_key, labels), query)]
     return listed.append(departed[_holding(folded(departed.to_series()), query)])
+
+
+def closed_in_words(workspace: Workspace, person: str) -> str:
+    """How somebody on the list must not be contacted, or nothing if they may be."""
+    pool = workspace.everyone
+    row = pool.people.index.get_loc(person)
+    ways = [channel for channel in Channel if closed(pool, channel)[row]]
+    return f"This person must not be contacted by {' or '.join(ways)}." if ways else ""
 
 
 def _holding(texts: pd.Series, query: str) -> np.ndarray:

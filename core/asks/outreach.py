@@ -8,6 +8,7 @@ import pandas as pd
 
 from core.asks.ask import Ask
 from core.asks.decisions import ANSWERS, ASKED, NOTES_APART, YES, Decisions, Status, latest
+from core.asks.shortlist import ShortList
 from core.asks.workspace import Workspace
 from core.errors import InputError
 
@@ -40,16 +41,29 @@ class Tally(NamedTuple):
 
 def next_to_try(workspace: Workspace, ask: Ask) -> pd.Series:
     """Ranks, by id, of the first few on the short list who are yet to be asked. Those who were shortlisted lead."""
-    nobody = pd.Series([], dtype="Int64")
-    if not ask.can_rank or ask.closed or Tally.of(ask, workspace.decisions).is_met or workspace.pool.people.empty:
-        return nobody
-    try:
-        ranks = workspace.shortlist(ask).chosen["rank"]
-    except InputError:  # The ask's own page says why this list cannot be ranked.
-        return nobody
+    is_done = ask.closed or Tally.of(ask, workspace.decisions).is_met
+    short = None if is_done else _short_list(workspace, ask)
+    if short is None:
+        return pd.Series([], dtype="Int64")
+    ranks = short.chosen["rank"]
     statuses = workspace.decisions.statuses(ask)
     shortlisted = [person for person, last in statuses.items() if last.status == Status.SHORTLISTED]
     return pd.concat([ranks[ranks.index.isin(shortlisted)], ranks[~ranks.index.isin(statuses)]]).head(_NEXT_SHOWN)
+
+
+def ranks_now(workspace: Workspace, ask: Ask, ids: list[str]) -> pd.Series:
+    """By id, and missing for those who have none. A long list that has changed is not ranked again for this."""
+    short = _short_list(workspace, ask) if workspace.is_quick_to_rank else None
+    return pd.Series(np.nan, ids) if short is None else short.rows["rank"].reindex(ids)
+
+
+def _short_list(workspace: Workspace, ask: Ask) -> ShortList | None:
+    if not ask.can_rank or workspace.pool.people.empty:
+        return None
+    try:
+        return workspace.shortlist(ask)
+    except InputError:  # The ask's own page says why this list cannot be ranked.
+        return None
 
 
 def standings(workspace: Workspace, asks: Iterable[Ask]) -> pd.DataFrame:

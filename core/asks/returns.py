@@ -1,6 +1,5 @@
 """A sheet of ours that comes back filled in: which of its statuses and notes are news."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -10,11 +9,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from core.asks.ask import Ask
-from core.asks.decisions import NOTES_APART, STATUSES, YES, Decision, Decisions, Status, statuses_of
+from core.asks.decisions import NOTES_APART, STATUSES, Decision, Decisions, Status, statuses_of
+from core.asks.opt_outs import Wish, wish_in
 from core.asks.team import AS_OF
 from core.errors import InputError
 from core.pool import Pool, names
-from core.pool.contact import EMAIL, PHONE
 from core.readers.grid import Sheet
 from core.readers.stop_words import spoken, stop_in
 from core.readers.values import undefused
@@ -26,7 +25,7 @@ _NEVER = datetime.min.replace(tzinfo=UTC)
 _WORDS = {
     **dict.fromkeys(["yes", "y", "agreed", "accepted", "confirmed"], Status.SAID_YES),
     **dict.fromkeys(["no", "n", "declined", "not interested"], Status.SAID_NO),
-    **dict.fromkeys(["no answer", "no response"], Status.NO_REPLY),
+    **dict.fromkeys(["no answer", "no response", "wrong number"], Status.NO_REPLY),
     **dict.fromkeys(["called", "emailed", "sent", "left message", "left a message", "voicemail"], Status.CONTACTED),
     **dict.fromkeys(["attended", "came", "showed up"], Status.TURNED_UP),
     **{str(status): status for status in STATUSES},
@@ -90,7 +89,7 @@ def review(sheets: Iterable[Sheet], pool: Pool, decisions: Decisions, asks: Sequ
         if reply.status is None and row[STATUS].strip():
             outcome.problems.append(f"{place}: “{row[STATUS]}” is not a status.")
         outcome.changes += reply.changes(is_barred=person in decisions.barred)
-        if reply.is_a_preference and person not in decisions.barred:
+        if reply.wish == Wish.PREFERENCE and person not in decisions.barred:
             outcome.doubtful[Change(ask, person, Status.DO_NOT_CONTACT)] = reply.note
     outcome.changes = list(dict.fromkeys(outcome.changes))
     return outcome
@@ -115,19 +114,12 @@ class _Reply:
         known = {part for each in history for part in _parts(each.note)}
         self.note = NOTES_APART.join(part for part in _parts(row["outreach_note"]) if part not in known)
         self.status = _status(row[STATUS])
-        self._stop = stop_in(spoken(self.note), anywhere=True, weak=False)
-
-    @property
-    def is_a_preference(self) -> bool:
-        """Beside a yes or a later, "don't call, email" and "not until May" say how or when, and are no refusal."""
-        if not self._stop or self.status not in (*YES, Status.LATER):
-            return False
-        return self._stop in (EMAIL, PHONE) or bool(re.search(r"\b(until|till)\b", spoken(self.note)))
+        self.wish = wish_in(self.note, self.status)
 
     def changes(self, is_barred: bool) -> Iterator[Change]:
         if self.note:
             yield self._change(Status.NOTE, self.note)
-        opts_out = self.status == Status.DO_NOT_CONTACT or (self._stop and not self.is_a_preference)
+        opts_out = self.status == Status.DO_NOT_CONTACT or self.wish == Wish.STOP
         if opts_out and not is_barred:
             yield self._change(Status.DO_NOT_CONTACT)  # which is never disputed
         if self.status and self.status != Status.DO_NOT_CONTACT:

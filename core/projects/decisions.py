@@ -11,6 +11,7 @@ import pandas as pd
 
 from core.asks import Ask, Decisions, Status
 from core.asks.decisions import ASKED, Decision
+from core.asks.opt_outs import Wish, wish_in
 from core.asks.returns import Change
 from core.cache import Latest
 from core.errors import InputError
@@ -45,10 +46,17 @@ class DecisionStore:
 
     def record(
         self, ask: Ask, ranks: Mapping[str, float | None], status: Status, note: str = "", random: bool = False
-    ) -> None:
-        """Record one decision on each of these people, with the rank that they had, if any."""
+    ) -> list[Status]:
+        """Record a decision on each of these people, with the rank that they had, if any. Returns what was recorded.
+
+        A note that reads as an opt-out also records do not contact.
+        """
+        entries = [_Entry(ask, person, status, note, rank, random) for person, rank in ranks.items()]
+        if status != Status.DO_NOT_CONTACT and wish_in(note, status) == Wish.STOP:
+            entries += [_Entry(ask, person, Status.DO_NOT_CONTACT) for person in ranks]
         with records.transaction(self._folder, write=True) as db:
-            self._insert(db, [_Entry(ask, person, status, note, rank, random) for person, rank in ranks.items()])
+            self._insert(db, entries)
+        return list(dict.fromkeys(entry.status for entry in entries))
 
     def mark_contacted(self, ask: Ask, person: str) -> None:
         """Nothing is recorded for someone who has been contacted already, so that no answer is overwritten."""

@@ -27,9 +27,9 @@ def recorded() -> int:
 
 
 def record(project: Project, ask: Ask, ranks: pd.Series, status: Status, note: str = "", random: bool = False) -> None:
-    project.decisions.record(ask, ranks.to_dict(), status, note, random)
+    statuses = project.decisions.record(ask, ranks.to_dict(), status, note, random)
     st.session_state["recorded"] = recorded() + 1
-    state.tell(f"Recorded “{status}” for {people(len(ranks))}.")
+    state.tell(f"Recorded “{'” and “'.join(statuses)}” for {people(len(ranks))}.")
 
 
 def thumbs(ask: Ask, ranks: pd.Series) -> None:

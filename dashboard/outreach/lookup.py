@@ -6,13 +6,14 @@ import pandas as pd
 import streamlit as st
 
 from core.asks import Ask, Workspace
-from core.asks.lookup import anyone_called
+from core.asks.lookup import anyone_called, closed_in_words
+from core.asks.outreach import ranks_now
 from dashboard.frame import state
 from dashboard.frame.widgets import people
 from dashboard.outreach import decisions, message, person
 
 _LONGEST_MENU = 2_000
-_HINT = "Type a name or an email address"
+_HINT = "Type a name, email address or number"
 
 
 def show(workspace: Workspace, ask: Ask) -> None:
@@ -23,7 +24,9 @@ def show(workspace: Workspace, ask: Ask) -> None:
     if who := _pick(workspace):
         with st.container(border=True):
             if who in listed:
-                ranks = pd.Series(float("nan"), [who], name="looked up")
+                if closed := closed_in_words(workspace, who):
+                    st.warning(closed, icon=":material/block:")
+                ranks = ranks_now(workspace, ask, [who]).rename("looked up")
                 decisions.thumbs(ask, ranks)
                 decisions.controls(ask, ranks)
             person.history(who)
@@ -51,10 +54,11 @@ def _pick(workspace: Workspace) -> str | None:
 
 def _menu(workspace: Workspace, ids: pd.Index, **options: Any) -> str | None:
     names = workspace.names(ids).to_dict()
-    emails = workspace.stored.people["email"].reindex(ids).dropna().to_dict()
+    listed = workspace.stored.people
+    emails, phones = (listed[column].reindex(ids).dropna().to_dict() for column in ("email", "phone"))
     return st.selectbox(
         "Record an answer or an opt-out, see their history, give them their data, or erase them",
         names,
-        format_func=lambda each: message.with_id(names[each], each, emails.get(each)),
+        format_func=lambda each: message.with_id(names[each], each, emails.get(each), phones.get(each)),
         **options,
     )

@@ -8,10 +8,14 @@ import streamlit as st
 from core.asks import Ask, Status, Workspace, message
 from core.asks.channels import Channel
 from core.asks.decisions import ASKED
+from core.asks.outreach import ranks_now
 from core.wording import network_name
 from dashboard.frame import state
 from dashboard.frame.state import act
 from dashboard.frame.widgets import Widget, bound, setting
+from dashboard.outreach import decisions
+
+_OUTCOMES_OF_A_CALL = (Status.SAID_YES, Status.SAID_NO, Status.LATER, Status.NO_REPLY)
 
 
 def show(workspace: Workspace, ask: Ask, ids: list[str]) -> None:
@@ -67,6 +71,8 @@ def _draft(workspace: Workspace, ask: Ask, ids: list[str], source: str) -> None:
             st.link_button("Open in my mail program", draft.link, icon=":material/mail:")
         for network, profile in message.profiles(workspace.addressable, person).items():
             st.link_button(f"Open their {network_name(network)} profile", profile, icon=":material/open_in_new:")
+    if ask.channel == Channel.PHONE:
+        _outcomes(workspace, ask, person)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(
             "Mark as contacted",
@@ -84,6 +90,15 @@ def _draft(workspace: Workspace, ask: Ask, ids: list[str], source: str) -> None:
         st.caption(_how_to_send(draft))
 
 
+def _outcomes(workspace: Workspace, ask: Ask, person: str) -> None:
+    """A call's answer comes at once."""
+    ranks = ranks_now(workspace, ask, [person])
+    with st.container(horizontal=True):
+        for status in _OUTCOMES_OF_A_CALL:
+            record = act(decisions.record, state.project(), ask, ranks, status)
+            st.button(status.capitalize(), f"call-{ask.id}-{person}-{status}", on_click=record)
+
+
 def _how_to_send(draft: message.Draft) -> str:
     copying = "To copy the message, use the button in its corner. Who to Ask never sends anything."
     if draft.is_too_long:
@@ -91,6 +106,6 @@ def _how_to_send(draft: message.Draft) -> str:
     return copying if draft.link else f"There is no email address that may be used for this person. {copying}"
 
 
-def with_id(name: str, person: str, email: str | None = None) -> str:
+def with_id(name: str, person: str, *addresses: str | None) -> str:
     """Two people may have one name."""
-    return " · ".join(dict.fromkeys(filter(None, (name, person, email))))
+    return " · ".join(dict.fromkeys(filter(None, (name, person, *addresses))))

@@ -7,6 +7,7 @@ import streamlit as st
 from core.projects import Project, rights
 from dashboard.frame import state
 from dashboard.frame.state import act
+from dashboard.frame.text import plain
 
 
 def history(person: str) -> None:
@@ -35,9 +36,11 @@ def their_rights(person: str) -> None:
             on_click="ignore",
         )
         with st.popover("Erase", icon=":material/person_remove:", key=f"erase-{person}"):
+            name = plain(state.workspace().names([person]).iloc[0])
             st.write(
-                "This removes their details, posts, links and history from this project, and keeps them out of "
-                "later imports. **It cannot be undone.** Other projects, and files that you downloaded, keep theirs."
+                f"This erases **{name}**. It removes their details, posts, links and history from this project, "
+                "and keeps them out of later imports. **It cannot be undone.** Other projects, and files that you "
+                "downloaded, keep theirs."
             )
             if st.button("Erase this person for good", f"erase-now-{project.id}-{person}", type="primary"):
                 with st.spinner("Searching every table for them…"):

@@ -10,7 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from core.asks import Ask, Condition
-from core.asks.conditions import Test, tests_for
+from core.asks.conditions import Test, first_test, tests_for
 from core.asks.eligibility import Facts
 from core.asks.values import Values
 from core.pool.numbers import Scale
@@ -27,7 +27,8 @@ def editor(facts: Facts, ask: Ask) -> None:
     asks = state.project().asks
 
     def add(column: str) -> None:
-        asks.revise(ask, lambda stored: replace(stored, conditions=(*stored.conditions, Condition(column))))
+        condition = Condition(column, test=first_test(facts.values(column)))
+        asks.revise(ask, lambda stored: replace(stored, conditions=(*stored.conditions, condition)))
 
     def put(place: int, *new: Condition) -> None:
         asks.change(ask, conditions=(*ask.conditions[:place], *new, *ask.conditions[place + 1 :]))

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from core.asks import Ask, Status, Workspace, exports, outreach
+from core.asks.channels import has_closed
 from core.asks.decisions import STATUSES
 from core.asks.message import profiles
 from core.asks.team import mail_merge
@@ -89,12 +90,22 @@ def show_downloads(workspace: Workspace, asks: list[Ask]) -> None:
     }
     if len(asks) == 1:
         files["Drafts for a mail merge (CSV)"] = "mail-merge.csv", drafts
-    if workspace.everyone.barred.any():
-        barred = "do-not-contact.csv", lambda: to_csv(exports.do_not_contact(project.workspace()))
-        files["Do-not-contact list (CSV)"] = barred
     with st.container(horizontal=True):
         for label, (name, make) in files.items():
             st.download_button(label, make, name, icon=":material/download:", on_click="ignore")
+        offer_do_not_contact(workspace)
+
+
+def offer_do_not_contact(workspace: Workspace) -> None:
+    project = state.project()
+    if has_closed(workspace.everyone):
+        st.download_button(
+            "Do-not-contact list (CSV)",
+            lambda: to_csv(exports.do_not_contact(project.workspace())),
+            "do-not-contact.csv",
+            icon=":material/download:",
+            on_click="ignore",
+        )
 
 
 def show_ask(workspace: Workspace, ask: Ask) -> None:
@@ -105,6 +116,7 @@ def show_ask(workspace: Workspace, ask: Ask) -> None:
             f"Nobody has a status on this ask yet. On the {ask.job.title()} page, choose people and record them as "
             f"{Status.SHORTLISTED}. They then appear here, with a message ready to send."
         )
+        offer_do_not_contact(workspace)
         team.show(workspace, ask)
         return
     if ticked := choose_people(table, can_tick=True):

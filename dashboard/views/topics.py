@@ -57,8 +57,8 @@ def page() -> None:
     topics = described(workspace, source, state.project().settings.current().topic_names) if source else []
     if not topics:
         st.info(
-            "There is too little text here to find clear topics in. To see which skills, tags and answers matter, open "
-            "**What counts** on the Volunteers or Experts page."
+            "No clear topics stand out: there is little text here, or its words do not fall into themes. To see which "
+            "skills, tags and answers matter, open **What counts** on the Volunteers or Experts page."
         )
         st.page_link(PEOPLE_PAGE, label="Add posts or bios", icon=":material/upload:")
         return

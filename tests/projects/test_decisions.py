@@ -188,3 +188,23 @@ def test_rates_by_first_rank_and_the_tally():
         found = rates.loc["Ranks 1–10", [f"{name}_rate", f"{name}_low", f"{name}_high"]].tolist()
         assert found == pytest.approx([yes / out_of, *binomtest(yes, out_of).proportion_ci(method="wilson")])
     assert pd.isna(rates.at["Picked at random", "turn_up_rate"])
+
+
+@pytest.mark.parametrize(
+    ("status", "note", "barred"),
+    [
+        (Status.SAID_NO, "Please do not contact me again", ["b"]),
+        (Status.NOTE, "Passed away in May", ["b"]),
+        (Status.SAID_YES, "Don't call", []),
+        (Status.SAID_NO, "Away that weekend", []),
+    ],
+)
+def test_a_typed_note_is_read_for_an_opt_out(project, status, note, barred):
+    project.decisions.record(HELP, {"b": 1}, status, note)
+    assert list(project.decisions.current().barred) == barred
+
+
+def test_somebody_who_is_looked_up_has_their_rank(project):
+    workspace = project.workspace()
+    ranks = outreach.ranks_now(workspace, HELP, ["c", "gone"])
+    assert ranks["c"] == workspace.shortlist(HELP).rows.at["c", "rank"] and pd.isna(ranks["gone"])

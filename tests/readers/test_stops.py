@@ -3,6 +3,7 @@
 import pandas as pd
 import pytest
 
+from core.asks import Workspace, exports
 from core.readers.stop_words import spoken, stop_in, worth_reading
 
 
@@ -97,6 +98,10 @@ def test_a_header_that_is_about_something_else(read, header):
         *(("Notes", cell, "") for cell in ("Don't call before 10am", "Do not call on Sundays", "Don't call at work")),
         *(("Notes", cell, "") for cell in ("Removed from the waiting list", "Address taken from our records")),
         ("Notes", "Do not call at work. May: please do not call at all", "phone"),
+        *(("Notes", cell, BOTH) for cell in ("DNC", "RIP", "Do not call or email")),
+        *(("Notes", cell, "phone") for cell in ("Wrong number", "Asked us not to ring her - email only")),
+        *(("Notes", cell, "email") for cell in ("Do not email - prefers calls", "Opted out of email only")),
+        *(("Notes", cell, "") for cell in ("Told she can opt out at any time", "Her choir died out", "Worked at DNC")),
         ("Q4", "Deceased", BOTH),
         ("Employer", "DNC", ""),
         ("Skills", "Writing opt out notices", ""),
@@ -187,3 +192,18 @@ def test_a_role_corrects_a_header_but_leaving_a_column_unscored_lifts_nothing(re
     assert not read(column("Opt out", "Opted out"), columns={"Opt out": "ignore"}).pool.barred.any()
     assert read(column("Tags", "Deceased"), columns={"Tags": "ignore"}).pool.barred.all()
     assert read(column("Gone", "x"), columns={"Gone": "deceased"}).pool.barred.all()
+
+
+def test_the_do_not_contact_list_says_which_ways_are_closed_and_reads_back(read):
+    people = ["Ida Roe,ida@example.org,020 7946 0001", "Jo Fry,jo@example.org,020 7946 0002"]
+    people += ["Kit Orr,kit@example.org,020 7946 0003", "Lu May,lu@example.org,020 7946 0004"]
+    stopped = map(",".join, zip(people, ["Unsubscribed", "Do not call", "Deceased", ""], strict=True))
+    pool = read("\n".join(["Name,Email,Phone,Status", *stopped])).pool
+    table = exports.do_not_contact(Workspace(pool))
+    assert dict(zip(table["name"], table["do_not_contact"], strict=True)) == {
+        "Ida Roe": "no",
+        "Jo Fry": "no",
+        "Kit Orr": "yes",
+    }
+    elsewhere = read("\n".join(["Name,Email,Phone", *people])).pool
+    assert closed(read(table.to_csv(index=False), "do-not-contact.csv", onto=elsewhere).pool) == closed(pool)
