@@ -87,6 +87,11 @@ def test_a_spanish_speaking_phone_bank_split_between_two_colleagues(ohio, app, t
     statuses = pd.read_csv(save(app, "Statuses for your CRM"), dtype=str)
     assert len(statuses) == 19 and sheets[0].at[2, "person_id"] not in set(statuses["person_id"])
 
+    press(app, "Next person")
+    with redrawing(app):
+        app.get_by_role("button", name="No reply", exact=True).click()
+    expect(app.get_by_text("No reply · 1")).to_be_visible()
+
 
 def test_a_panel_of_five_with_one_for_each_employer(ohio, app):
     visit(app, "Experts")
