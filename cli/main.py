@@ -48,6 +48,8 @@ def main() -> None:
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)
+    finally:
+        gc.freeze()  # or Python would look through every object for garbage as it ends
 
 
 if __name__ == "__main__":
