@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from core.asks.decisions import YES, Status
 from core.pool.contact import EMAIL, PHONE
-from core.readers.stop_words import spoken, stop_in
+from core.readers.stop_words import spoken, stop_in, without_bounces
 
 
 class Wish(Enum):
@@ -16,7 +16,7 @@ class Wish(Enum):
 
 def wish_in(note: str, status: Status | None) -> Wish:
     """Beside a yes or a later, "don't call, email" and "not until May" say how or when, and are no refusal."""
-    words = spoken(note)
+    words = without_bounces(spoken(note))  # which are nobody's wish
     channel = stop_in(words, anywhere=True, weak=False)
     if channel is None:
         return Wish.NONE

@@ -10,9 +10,7 @@ from core.readers.stops import STOP_ROLES, stop_role
 _DETAILS = [column for column in COLUMNS["people"] if column not in STOP_ROLES]
 ROLES = ("person_id", "first_name", "last_name", *_DETAILS, "website", *STOP_ROLES, *FACTORS, "ignore")
 
-WHO_IS_LISTED = (
-    "speaker|presenter|panell?ist|reviewer|expert|researcher|mentor|candidate|attendee|participant|supporter"
-)
+WHO_IS_LISTED = "(speaker|presenter|panell?ist|reviewer|expert|researcher|candidate|attendee|participant)( s)?"
 _ACCOUNT = r"( (handle|user ?name|login|name|screen name|account|address|profile|page|url|link))*"
 # Each pattern matches a whole header, as `plain` writes it. Where several columns fit a role, earlier patterns win.
 _ALIASES = {
@@ -24,7 +22,7 @@ _ALIASES = {
     ),
     "name": (
         "(full ?|display |contact |person |volunteer |member )?name( of person)?|nom complet|nombre completo",
-        f"sort name|({WHO_IS_LISTED})( s)? (full )?name",
+        "sort name",
     ),
     "first_name": ("(first|given|fore) ?name|first|fname|vorname|prenom|nombre",),
     "last_name": ("(last|family|sur) ?name|last|lname|nachname|nom( de famille)?|apellidos?",),
@@ -39,7 +37,7 @@ _ALIASES = {
     ),
     "bio": (
         "bio|biography|about( me| you)?|headline|(tell us )?about yourself",
-        f"(({WHO_IS_LISTED}|author)( s)? )?((short|brief|long|full|professional) )?(bio|biography|bio ?sketch)( text)?",
+        f"(({WHO_IS_LISTED}|author) )?((short|brief|long|full|professional) )?(bio|biography|bio ?sketch)( text)?",
     ),
     "bluesky": (f"(blue ?sky|bsky){_ACCOUNT}",),
     "mastodon": (f"(mastodon|fediverse){_ACCOUNT}|account address",),

@@ -110,7 +110,7 @@ def _by_cells(header: str, sample: Counter[str], taken: set[str]) -> str | None:
         return None
     if _holds_emails(sample):
         return None if "email" in taken or re.search("emergency|owner| by", words) else "email"
-    if re.fullmatch(WHO_IS_LISTED, words) and not taken & {"name", "first_name", "last_name"}:
+    if re.fullmatch(f"{WHO_IS_LISTED}( (full )?name)?", words) and not taken & {"name", "first_name", "last_name"}:
         return "name" if share(sample, lambda cell: " " in cell) > MOST else None
     if words in ("username", "screen name") and not taken & {"person_id", "name", "first_name", "email"}:
         return "website"

@@ -162,6 +162,15 @@ def stop_in(words: str, anywhere: bool, weak: bool) -> str | None:
     return None
 
 
+def has_shorthand(words: str) -> bool:
+    """Whether the words have a weak stop that is plain even in a note, as "DNC" is and "No contact" is not."""
+    return bool(re.search(r"\b(dnc|dne|rip|decd|number)\b", words))
+
+
+def without_bounces(words: str) -> str:
+    return re.sub(_BOUNCE, "", words)
+
+
 def says_only_stop(words: str) -> bool:
     """Whether the words are a stop and nothing more, as "unsubscribed members export" is."""
     return stop_in(words, anywhere=False, weak=True) is not None

@@ -13,7 +13,16 @@ import pyarrow.compute as pc
 from core.pool.contact import ALL, EMAIL, GONE, PHONE
 from core.pool.tables import STOP_DETAILS
 from core.pool.tags import SEPARATOR, TAG_WORDS
-from core.readers.stop_words import answer_stops, header_sense, says_only_stop, spoken, stem, stop_in, worth_reading
+from core.readers.stop_words import (
+    answer_stops,
+    has_shorthand,
+    header_sense,
+    says_only_stop,
+    spoken,
+    stem,
+    stop_in,
+    worth_reading,
+)
 
 # For each role, the channel that it is about and whether a yes means stop.
 STOP_ROLES = {
@@ -161,14 +170,15 @@ def _usual_reader(header: str, role: str) -> Callable[[str], str | None]:
         return partial(_answer_channel, *STOP_ROLES[role])
     words = spoken(header)
     is_status = bool(_STATUS_HEADER.search(words))
-    is_of_remarks = is_status or bool(_NOTES_HEADER.search(words))
-    anywhere = is_of_remarks or role in _NAME_ROLES or role == "email"
+    is_notes = bool(_NOTES_HEADER.search(words))
+    anywhere = is_status or is_notes or role in _NAME_ROLES or role == "email"
     about_phone = is_status and bool(re.search(r"phone|\bsms\b", words))
 
     def read(item: str) -> str | None:
         if role == "email":
             item = re.sub(r"\S+@\S+", "", item)
-        channel = stop_in(spoken(item), anywhere, weak=is_of_remarks)
+        said = spoken(item)
+        channel = stop_in(said, anywhere, weak=is_status or (is_notes and has_shorthand(said)))
         return PHONE if about_phone and channel in (ALL, EMAIL) else channel
 
     return read

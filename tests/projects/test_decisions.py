@@ -196,6 +196,7 @@ def test_rates_by_first_rank_and_the_tally():
         (Status.SAID_NO, "Please do not contact me again", ["b"]),
         (Status.NOTE, "Passed away in May", ["b"]),
         (Status.SAID_YES, "Don't call", []),
+        (Status.CONTACTED, "Email bounced, so try the phone", []),
         (Status.SAID_NO, "Away that weekend", []),
     ],
 )

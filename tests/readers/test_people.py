@@ -271,5 +271,10 @@ def test_a_list_of_speakers_or_reviewers(read, headers):
     assert dict(zip(people["name"], people["bio"], strict=True)) == {"Ida Roe": "Maps wells", "Jo Fry": "Makes soup"}
 
 
+def test_a_reviewers_name_does_not_replace_the_persons_own(read):
+    people = read("First name,Last name,Reviewer name\nIda,Roe,Jo Fry\n").pool.people
+    assert people["name"].tolist() == ["Ida Roe"]
+
+
 def test_whether_somebody_is_a_speaker_is_not_their_name(read):
     assert read("Email,Speaker\nida@example.org,yes\njo@example.org,no\n").pool.people["name"].isna().all()

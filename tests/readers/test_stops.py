@@ -102,6 +102,7 @@ def test_a_header_that_is_about_something_else(read, header):
         *(("Notes", cell, "phone") for cell in ("Wrong number", "Asked us not to ring her - email only")),
         *(("Notes", cell, "email") for cell in ("Do not email - prefers calls", "Opted out of email only")),
         *(("Notes", cell, "") for cell in ("Told she can opt out at any time", "Her choir died out", "Worked at DNC")),
+        *(("Notes", cell, "") for cell in ("No contact since 2019", "No email address", "No phone number")),
         ("Q4", "Deceased", BOTH),
         ("Employer", "DNC", ""),
         ("Skills", "Writing opt out notices", ""),
