@@ -32,7 +32,6 @@ def whose_rows(
             by_id.append(_by_id(frame[header], people.index, ids))
     if not (by_id or by_address):
         report.note("people are recognised by their name alone, where only one person on the list has it")
-        return _by_name(called, people["name"])
     addressed = _first_found(by_address, len(frame))
     trusted = [found for found in by_id if _fits(found, addressed, called, people["name"])]
     if len(trusted) < len(by_id):
